@@ -1,0 +1,1 @@
+"""Zero-shot aspect-based sentiment analysis."""

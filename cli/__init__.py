@@ -1,0 +1,1 @@
+"""The `absa` command. It imports the library only once a command runs."""

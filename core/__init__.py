@@ -1,0 +1,1 @@
+"""What every other part shares: records, sentences, categories, data sources and cards."""

@@ -1,0 +1,1 @@
+"""The models, their configs and their losses."""

@@ -1,0 +1,1 @@
+"""The zero-shot-absa pipeline: text and offsets in, findings out."""

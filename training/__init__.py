@@ -1,0 +1,1 @@
+"""One Accelerate loop, and an entry point for each model."""
