@@ -1,0 +1,83 @@
+"""The scorers behind the metrics, the suites and validation in training. Scores are fractions."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence, Set
+from dataclasses import dataclass
+
+from zero_shot_absa.core.records import Finding, Span, aspect_span, opinion_spans
+
+
+@dataclass(frozen=True)
+class Matches:
+    """How many items were right, predicted and labelled. Counts add up with `+`."""
+
+    correct: int = 0
+    predicted: int = 0
+    gold: int = 0
+
+    def __add__(self, other: "Matches") -> "Matches":
+        return Matches(
+            self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold
+        )
+
+    def scores(self) -> dict[str, float]:
+        """Precision, recall and F1; each is 0 where there is nothing to divide by."""
+        return {
+            "precision": self.correct / max(self.predicted, 1),
+            "recall": self.correct / max(self.gold, 1),
+            "f1": 2 * self.correct / max(self.predicted + self.gold, 1),
+        }
+
+
+def match_f1(predicted: Iterable[Set[Hashable]], gold: Iterable[Set[Hashable]]) -> dict[str, float]:
+    """Micro-averaged `precision`, `recall` and `f1` of exact matches, given one set a text."""
+    total = Matches()
+    for found, wanted in zip(predicted, gold, strict=True):
+        total += Matches(len(found & wanted), len(found), len(wanted))
+    return total.scores()
+
+
+def label_scores(predicted: Iterable[Hashable], gold: Iterable[Hashable]) -> dict[str, float]:
+    """`accuracy`, and `macro_precision`, `macro_recall` and `macro_f1` over the labels that occur.
+
+    A prediction of None is a wrong answer, not a label of its own.
+    """
+    by_label: dict[Hashable, Matches] = {}
+    for (found, wanted), count in Counter(zip(predicted, gold, strict=True)).items():
+        correct = count if found == wanted else 0
+        by_label[wanted] = by_label.get(wanted, Matches()) + Matches(correct, 0, count)
+        if found is not None:
+            by_label[found] = by_label.get(found, Matches()) + Matches(0, count, 0)
+    each = [matches.scores() for matches in by_label.values()]
+    return {"accuracy": sum(by_label.values(), Matches()).scores()["recall"]} | {
+        f"macro_{name}": sum(scores[name] for scores in each) / max(len(each), 1)
+        for name in ("precision", "recall", "f1")
+    }
+
+
+def aspect_set(findings: Iterable[Finding]) -> set[Span]:
+    """What aspect extraction (AE) compares: the offsets of the named aspects."""
+    return {span for finding in findings if (span := aspect_span(finding))}
+
+
+def aspect_sentiment_set(findings: Iterable[Finding]) -> set[tuple[Span, str | None]]:
+    """What end-to-end analysis (E2E) compares: each named aspect with its sentiment."""
+    return {(span, finding["sentiment"]) for finding in findings if (span := aspect_span(finding))}
+
+
+def triplet_set(findings: Iterable[Finding]) -> set[tuple[Span | None, Span, str | None]]:
+    """One (aspect, opinion, sentiment) for each opinion. An implied aspect is None."""
+    return {
+        (aspect_span(finding), opinion, finding["sentiment"])
+        for finding in findings
+        for opinion in opinion_spans(finding)
+    }
+
+
+def token_labels(tokens: Sequence[Span], findings: Iterable[Finding]) -> list[str | None]:
+    """For each token, the sentiment of the first aspect that overlaps it, or else "O"."""
+    aspects = [(span, each["sentiment"]) for each in findings if (span := aspect_span(each))]
+    return [
+        next((sentiment for (a, b), sentiment in aspects if a < end and start < b), "O")
+        for start, end in tokens
+    ]
