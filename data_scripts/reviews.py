@@ -12,9 +12,11 @@ from zero_shot_absa.data_scripts.tables import read_rows
 SAMPLE_ROWS = 1000  # how many rows the choice of a text column rests on
 
 
-def read_records(path: str | Path, expected: Collection[str] = ()) -> Iterator[dict[str, Any]]:
+def read_records(
+    path: str | Path, expected: Collection[str] = (), sheet: str | None = None
+) -> Iterator[dict[str, Any]]:
     """The rows of any file that `read_rows` opens. A broken one is an `InputError`."""
-    for row in read_rows(path, expected=expected):
+    for row in read_rows(path, sheet, expected):
         if row.error:
             raise InputError(f"{path}, line {row.line}: {row.error}.")
         yield row.values
