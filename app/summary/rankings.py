@@ -1,0 +1,87 @@
+"""Ranks categories and their aspects by the reviews that judge them."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from zero_shot_absa.core.records import OVERALL
+from zero_shot_absa.summary.figures import IMPLIED, NO_CATEGORY, Aspect, Category, Tally
+
+MAX_CATEGORIES = 160
+MAX_ASPECTS = 10
+MAX_WORDS = 6
+MAX_TOP = 5
+
+_COUNTS = ", ".join(
+    f"COUNT(DISTINCT CASE stance WHEN '{stance}' THEN review END) AS {stance}"
+    for stance in ("positive", "negative", "lukewarm", "mentioned")
+)
+_MOST_JUDGED = "positive + negative DESC, lukewarm + mentioned DESC"
+
+
+def rank_categories(db: sqlite3.Connection) -> tuple[Category, list[Category]]:
+    """The headline, and the other categories from the most judged down."""
+    names = db.execute(
+        f"""SELECT category FROM (
+            SELECT category, {_COUNTS} FROM findings WHERE category != ? GROUP BY category
+        ) ORDER BY {_MOST_JUDGED}, category LIMIT ?""",
+        (OVERALL, MAX_CATEGORIES),
+    ).fetchall()
+    ranked = sorted((name for (name,) in names), key=lambda name: name == NO_CATEGORY)
+    return _category(db, OVERALL), [_category(db, name) for name in ranked]
+
+
+def top(categories: Iterable[Category], sentiment: str) -> list[str]:
+    """The categories that most reviews praise, or complain about."""
+    counts = {
+        each["name"]: each["positive"] if sentiment == "positive" else each["negative"]
+        for each in categories
+        if each["name"] != NO_CATEGORY
+    }
+    return sorted(filter(counts.get, counts), key=lambda name: -counts[name])[:MAX_TOP]
+
+
+def _category(db: sqlite3.Connection, name: str) -> Category:
+    keys = db.execute(
+        f"""SELECT aspect FROM (
+            SELECT aspect, {_COUNTS} FROM findings WHERE category = ? GROUP BY aspect
+        ) ORDER BY {_MOST_JUDGED}, aspect LIMIT ?""",
+        (name, MAX_ASPECTS),
+    ).fetchall()
+    aspects = [_aspect(db, name, key) for (key,) in keys]
+    return {**_tally(db, name, "category = ?", (name,)), "aspects": aspects}
+
+
+def _aspect(db: sqlite3.Connection, category: str, key: str) -> Aspect:
+    where = "category = ? AND aspect = ?"
+    (name,) = db.execute(
+        f"""SELECT spelling FROM findings WHERE {where}
+        GROUP BY spelling ORDER BY COUNT(*) DESC, LENGTH(spelling), spelling LIMIT 1""",
+        (category, key),
+    ).fetchone()
+    return {**_tally(db, name or IMPLIED, where, (category, key)), "key": key}
+
+
+def _tally(db: sqlite3.Connection, name: str, where: str, values: tuple[str, ...]) -> Tally:
+    counts = db.execute(f"SELECT {_COUNTS} FROM findings WHERE {where}", values).fetchone()
+    positive, negative, lukewarm, mentioned = counts
+    return {
+        "name": name,
+        "positive": positive,
+        "negative": negative,
+        "lukewarm": lukewarm,
+        "mentioned": mentioned,
+        "words": {
+            stance: _typical_words(db, f"{where} AND stance = ?", (*values, stance))
+            for stance in ("positive", "negative")
+        },
+    }
+
+
+def _typical_words(db: sqlite3.Connection, where: str, values: tuple[str, ...]) -> list[str]:
+    rows = db.execute(
+        f"""SELECT words FROM findings JOIN opinions ON opinions.finding = findings.id
+        WHERE {where} GROUP BY words
+        ORDER BY COUNT(DISTINCT review) DESC, MAX(score) DESC, words LIMIT ?""",
+        (*values, MAX_WORDS),
+    )
+    return [words for (words,) in rows]

@@ -1,0 +1,82 @@
+"""Counts within groups or periods, and the differences between them."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from zero_shot_absa.summary.figures import JUDGEMENTS, Difference, Segment
+from zero_shot_absa.summary.statistics import MIN_REVIEWS, share
+
+MAX_DIFFERENCES = 8
+
+
+class Segments:
+    """The reviews, split by a name that `name_of` gives to each cell. None leaves a review out."""
+
+    def __init__(
+        self, db: sqlite3.Connection, dimension: str, name_of: Callable[[str], str | None]
+    ) -> None:
+        db.create_function("name_of", 1, name_of)
+        db.execute(f"UPDATE reviews SET {dimension}_name = name_of({dimension}_cell)")
+        self._sizes: dict[str, int] = {}
+        self._ratings: dict[str, float | None] = {}
+        for name, size, rating in db.execute(
+            f"SELECT {dimension}_name, COUNT(*), AVG(rating) FROM reviews GROUP BY 1"
+        ):
+            self._sizes[name], self._ratings[name] = size, rating
+        self.names = list(self._sizes)
+        self._counts: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for name, category, stance, count in db.execute(
+            f"""SELECT {dimension}_name, category, stance, COUNT(DISTINCT review)
+            FROM findings JOIN reviews ON reviews.id = review
+            WHERE stance IN ('positive', 'negative') GROUP BY 1, 2, 3"""
+        ):
+            self._counts[name][category, stance] = count
+
+    def size(self, names: Iterable[str]) -> int:
+        """The number of reviews in these segments."""
+        return sum(self._sizes[name] for name in names)
+
+    def counts(self, names: Iterable[str]) -> Counter[tuple[str, str]]:
+        """The number of reviews in these segments, by category and sentiment."""
+        total: Counter[tuple[str, str]] = Counter()
+        for name in names:
+            total.update(self._counts[name])
+        return total
+
+    def describe(self, name: str, categories: Sequence[str]) -> Segment:
+        """One segment's shares in these categories."""
+        size, counts = self._sizes[name], self._counts[name]
+        shares = {
+            category: {stance: share(counts[category, stance], size) for stance in JUDGEMENTS}
+            for category in categories
+        }
+        return {"name": name, "reviews": size, "rating": self._ratings[name], "shares": shares}
+
+
+def candidates(
+    segment: str,
+    measures: Iterable[tuple[str, str]],
+    here: tuple[Counter[tuple[str, str]], int],
+    there: tuple[Counter[tuple[str, str]], int],
+) -> list[Difference]:
+    """The measures on which two sets of reviews, each as counts and size, can be compared."""
+    (counts, size), (other_counts, other_size) = here, there
+    if min(size, other_size) < MIN_REVIEWS:
+        return []
+    return [
+        {
+            "segment": segment,
+            "category": measure[0],
+            "sentiment": measure[1],
+            "share": share(counts[measure], size),
+            "baseline": share(other_counts[measure], other_size),
+        }
+        for measure in measures
+        if counts[measure] + other_counts[measure] >= MIN_REVIEWS
+    ]
+
+
+def with_those_of(differences: Sequence[Difference], categories: Sequence[str]) -> list[str]:
+    """`categories`, followed by any other that a difference is about."""
+    return list(dict.fromkeys([*categories, *(each["category"] for each in differences)]))
