@@ -1,10 +1,15 @@
 """The scorers behind the metrics, the suites and validation in training. Scores are fractions."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from zero_shot_absa.core.records import Finding, Span, aspect_span, opinion_spans
+
+# SemEval-2014's label for an aspect that is both praised and blamed.
+CONFLICT = "conflict"
+
+Findings = Sequence[Finding]
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,28 @@ def triplet_set(findings: Iterable[Finding]) -> set[tuple[Span | None, Span, str
         for finding in findings
         for opinion in opinion_spans(finding)
     }
+
+
+def findings_f1(
+    to_set: Callable[[Findings], Set[Hashable]],
+    predicted: Iterable[Findings],
+    gold: Iterable[Findings],
+) -> dict[str, float]:
+    """`match_f1` of each text's findings. A span labelled `conflict` counts neither way."""
+    found_sets, wanted_sets = [], []
+    for found, wanted in zip(predicted, gold, strict=True):
+        skipped = aspect_set(each for each in wanted if each["sentiment"] == CONFLICT)
+        found_sets.append(to_set([each for each in found if aspect_span(each) not in skipped]))
+        wanted_sets.append(to_set([each for each in wanted if aspect_span(each) not in skipped]))
+    return match_f1(found_sets, wanted_sets)
+
+
+def sentiment_scores(
+    predicted: Iterable[str | None], gold: Iterable[str | None]
+) -> dict[str, float]:
+    """`label_scores` of given aspects' sentiments (ASC), without those labelled `conflict`."""
+    pairs = [pair for pair in zip(predicted, gold, strict=True) if pair[1] != CONFLICT]
+    return label_scores((found for found, _ in pairs), (wanted for _, wanted in pairs))
 
 
 def token_labels(tokens: Sequence[Span], findings: Iterable[Finding]) -> list[str | None]:

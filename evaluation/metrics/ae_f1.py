@@ -1,0 +1,14 @@
+"""Aspect extraction (AE): F1 of exact aspect spans."""
+
+import evaluate
+
+from zero_shot_absa.evaluation.metrics import findings_info
+from zero_shot_absa.evaluation.scoring import Findings, aspect_set, findings_f1
+
+
+class AeF1(evaluate.Metric):
+    def _info(self) -> evaluate.MetricInfo:
+        return findings_info(__doc__)
+
+    def _compute(self, predictions: list[Findings], references: list[Findings]) -> dict[str, float]:
+        return findings_f1(aspect_set, predictions, references)
