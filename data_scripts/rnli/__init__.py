@@ -1,0 +1,1 @@
+"""Review NLI: an NLI dataset made from raw reviews by rules (CORN, section 3.2)."""
