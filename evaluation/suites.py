@@ -52,7 +52,7 @@ def run_suite(
 def run_suites(
     pipe: _Pipeline, names: Iterable[str], *, split: str = "test", limit: int | None = None
 ) -> list[Row]:
-    """`run_suite` for several suites, which share the findings for the texts they have in common."""
+    """`run_suite` for several suites, which share the findings for texts they have in common."""
     names = list(dict.fromkeys(names))
     _check(names, split, limit)
     # All files are read first, so that a missing one does not end a run of hours.

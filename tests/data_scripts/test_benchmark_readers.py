@@ -81,7 +81,12 @@ def test_tokens_are_found_in_a_sentence_whose_marks_were_rewritten(save):
         (
             read_corn_e2e,
             "restaurants",
-            {"positive": 1064, "neutral": 310, "negative": 249, "O": 10863},
+            {
+                "positive": 1064,
+                "neutral": 310,
+                "negative": 249,
+                "O": 10863,
+            },
         ),
         (read_corn_e2e, "laptops", {"positive": 499, "neutral": 330, "negative": 210, "O": 10631}),
     ],
