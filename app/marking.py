@@ -19,7 +19,7 @@ def located_spans(finding: Mapping[str, Any], length: int) -> list[tuple[int, in
 
 
 def cut(text: str, spans: Iterable[tuple[int, int, Mark]]) -> Iterator[tuple[str, list[Mark]]]:
-    """The pieces of `text` in order, each with the marks of the spans, overlapping or not, on it."""
+    """The pieces of `text` in order, each with the marks of all the spans that cover it."""
     changes: dict[int, Counter[Mark]] = defaultdict(Counter)
     for start, end, mark in spans:
         changes[start][mark] += 1

@@ -9,6 +9,7 @@ import simplemma
 MAX_LABEL = 60
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INCOMPLETE = frozenset({"no", "not", "lack of", "without", "too much", "too many", "more"})
 _DETERMINER = re.compile(r"^(?:the|an?|this|these|my|our|their|its) (?=\S)")
 
 
@@ -26,6 +27,12 @@ def label(text: str) -> str:
 def spelling(words: str) -> str:
     """An aspect or opinion as it is shown: in lower case, with one kind of apostrophe."""
     return label(words.lower().replace("’", "'"))
+
+
+def opinion_phrase(opinion: str, aspect: str) -> str:
+    """An opinion as it is listed. One that says nothing alone takes its aspect: "no hot water"."""
+    words = spelling(opinion)
+    return spelling(f"{words} {aspect}") if words in _INCOMPLETE else words
 
 
 @lru_cache(maxsize=20_000)

@@ -11,7 +11,7 @@ from zero_shot_absa.core.records import OVERALL
 from zero_shot_absa.marking import located_spans
 from zero_shot_absa.masking import blank_out, mask, name_blanks
 from zero_shot_absa.summary.figures import NO_CATEGORY
-from zero_shot_absa.summary.labels import aspect_key, label, printable, spelling
+from zero_shot_absa.summary.labels import aspect_key, label, opinion_phrase, printable, spelling
 
 SEED = 0
 
@@ -24,7 +24,8 @@ CREATE TABLE reviews (
     id INTEGER PRIMARY KEY, draw INTEGER, rating REAL,
     group_cell TEXT, group_name TEXT, date_cell TEXT, date_name TEXT
 );
-CREATE TABLE texts (id INTEGER PRIMARY KEY, text TEXT);
+-- `source` is the text's column, where there are several.
+CREATE TABLE texts (id INTEGER PRIMARY KEY, source TEXT, text TEXT);
 CREATE TABLE findings (
     id INTEGER PRIMARY KEY, review INTEGER, text INTEGER, category TEXT, stance TEXT,
     aspect TEXT, spelling TEXT, score REAL, spans TEXT
@@ -72,9 +73,9 @@ def record_review(
         column = finding.get("column") or next(iter(texts), "")
         text = texts.get(column, "")
         if column not in stored:
-            blanked = blank_out(text)
-            text_id = db.execute("INSERT INTO texts (text) VALUES (?)", (blanked,)).lastrowid
-            stored[column] = text_id, blanked
+            values = label(column) if len(texts) > 1 else None, blank_out(text)
+            text_id = db.execute("INSERT INTO texts VALUES (NULL, ?, ?)", values).lastrowid
+            stored[column] = text_id, values[1]
         _record_finding(db, finding, review, *stored[column])
 
 
@@ -124,5 +125,5 @@ def _record_finding(
     ).lastrowid
     db.executemany(
         "INSERT OR IGNORE INTO opinions VALUES (?, ?)",
-        [(finding_id, spelling(text)) for role, text in words if role == "opinion"],
+        [(finding_id, opinion_phrase(text, aspect)) for role, text in words if role == "opinion"],
     )

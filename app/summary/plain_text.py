@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from zero_shot_absa.summary import wording
 from zero_shot_absa.summary.figures import Category, Figures, Groups, Ratings, Trend
+from zero_shot_absa.summary.rankings import leading
 from zero_shot_absa.summary.wording import counted, percent
 
 MAX_LISTED = 12
@@ -47,17 +48,14 @@ def _headline(figures: Figures, width: int) -> Iterator[str]:
 
 def _categories(figures: Figures, width: int) -> Iterator[str]:
     judged = [each for each in figures["categories"] if each["positive"] or each["negative"]]
-    tops = {*figures["complaints"], *figures["praise"]}
-    listed = [each for rank, each in enumerate(judged) if rank < MAX_LISTED or each["name"] in tops]
+    listed = leading(figures, MAX_LISTED)
     if not listed:
         return
     name_width = max(len("category"), *(len(each["name"]) for each in listed))
-    count_width = len(f"{figures['reviews']:,}") + 6
+    count_width = len(f"{figures['reviews']:,}") + 7
 
     def row(name: str, positive: str, negative: str) -> str:
-        return (
-            f"{name:{name_width}}  {positive:>{count_width + 1}}  {negative:>{count_width + 1}}   "
-        )
+        return f"{name:{name_width}}  {positive:>{count_width}}  {negative:>{count_width}}   "
 
     def cell(count: int) -> str:
         return f"{count:,} {percent(count, figures['reviews']):>5}"

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from zero_shot_absa.core.records import OVERALL
-from zero_shot_absa.summary.figures import IMPLIED, NO_CATEGORY, Aspect, Category, Tally
+from zero_shot_absa.summary.figures import IMPLIED, NO_CATEGORY, Aspect, Category, Figures, Tally
 
 MAX_CATEGORIES = 160
 MAX_ASPECTS = 10
@@ -38,6 +38,16 @@ def top(categories: Iterable[Category], sentiment: str) -> list[str]:
         if each["name"] != NO_CATEGORY
     }
     return sorted(filter(counts.get, counts), key=lambda name: -counts[name])[:MAX_TOP]
+
+
+def leading(figures: Figures, count: int) -> list[Category]:
+    """The `count` most judged categories, and any top complaint or praise beyond them."""
+    tops = {*figures["complaints"], *figures["praise"]}
+    return [
+        each
+        for rank, each in enumerate(figures["categories"])
+        if (rank < count or each["name"] in tops) and (each["positive"] or each["negative"])
+    ]
 
 
 def _category(db: sqlite3.Connection, name: str) -> Category:

@@ -28,13 +28,9 @@ def gap(difference: Difference) -> float:
     return fraction(difference["share"]) - fraction(difference["baseline"])
 
 
-def mean_margin(count: int, mean: float, mean_square: float) -> float:
-    """Half the width of a mean's 95% t interval."""
-    from scipy import stats
-
-    return float(stats.t.ppf(0.975, count - 1)) * math.sqrt(
-        max(0.0, mean_square - mean**2) / (count - 1)
-    )
+def mean_margin(count: int, variance: float) -> float:
+    """Half the width of the 95% interval of a mean of `count` values with a known variance."""
+    return Z * math.sqrt(max(0.0, variance) / count)
 
 
 def beyond_chance(candidates: Sequence[Difference]) -> list[Difference]:

@@ -3,6 +3,13 @@
 from zero_shot_absa.core.records import OVERALL
 from zero_shot_absa.summary.figures import Difference, Figures
 
+_MEASURES = {
+    "positive": "praise for",
+    "negative": "complaints about",
+    "lukewarm": "lukewarm remarks on",
+    "mentioned": "bare mentions of",
+}
+
 
 def percent(count: float, of: float = 1) -> str:
     """A share, with a decimal only where it is small."""
@@ -26,11 +33,16 @@ def left_out(figures: Figures) -> str:
     return f"{counted(sum(reasons.values()), 'row')} left out: {listed}."
 
 
-def measure(category: str, sentiment: str) -> str:
+def capital(phrase: str) -> str:
+    """The phrase with a capital first, and its other letters as they are."""
+    return phrase[:1].upper() + phrase[1:]
+
+
+def measure(category: str, stance: str) -> str:
     """As in "complaints about price"."""
     if category == OVERALL:
-        return f"{sentiment} verdicts overall"
-    return f"{'praise for' if sentiment == 'positive' else 'complaints about'} {category}"
+        return f"{stance} verdicts overall"
+    return f"{_MEASURES[stance]} {category}"
 
 
 def shares(difference: Difference) -> tuple[str, str]:

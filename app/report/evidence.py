@@ -1,0 +1,139 @@
+"""Lists the figures that a reader can click, and draws a sample of the reviews behind each."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from jinja2.utils import htmlsafe_json_dumps
+
+from zero_shot_absa.report.quotes import read_quote
+from zero_shot_absa.summary import wording
+from zero_shot_absa.summary.figures import JUDGEMENTS, Difference, Figures, Segment, Tally
+
+SAMPLE_SIZES = {"category": 12, "aspect": 6, "group": 5, "period": 4, "recent": 8}
+MAX_BYTES = 3_500_000
+
+
+class Key(NamedTuple):
+    """A figure: the reviews of `part` (an aspect, group or period) that judge a category so."""
+
+    kind: str
+    part: str
+    category: str
+    stance: str
+
+
+class Evidence:
+    """Each figure's title, count and quotes, by its number on the page."""
+
+    def __init__(self, figures: Figures, db: sqlite3.Connection) -> None:
+        self.entries: list[dict[str, Any]] = []
+        self.quotes: list[dict[str, Any]] = []
+        self._numbers: dict[Key, int] = {}
+        self._recent = set(figures["trend"]["recent"]) if figures["trend"] else set()
+        self._list(figures)
+        self._quote(db, self._draw(db))
+
+    def number(self, kind: str, part: str, category: str, stance: str) -> int | None:
+        """A figure's number, or None where no review is behind it."""
+        return self._numbers.get(Key(kind, part, category, stance))
+
+    def example(self, category: str, stance: str) -> dict[str, Any] | None:
+        """Of a category's sample, the short quote that the model is surest of."""
+        number = self.number("category", "", category, stance)
+        quotes = [] if number is None else [self.quotes[n] for n in self.entries[number]["quotes"]]
+        return max(quotes, key=_clarity, default=None)
+
+    def _list(self, figures: Figures) -> None:
+        for category in (figures["overall"], *figures["categories"]):
+            name = category["name"]
+            self._add_tally(Key("category", "", name, ""), category, figures["reviews"])
+            for aspect in category["aspects"]:
+                self._add_tally(Key("aspect", aspect["key"], name, ""), aspect, figures["reviews"])
+        if groups := figures["groups"]:
+            for group in groups["segments"]:
+                self._add_segment("group", group)
+        if trend := figures["trend"]:
+            for period in trend["segments"]:
+                self._add_segment("period", period)
+            for change in trend["differences"]:
+                self._add_change(change)
+
+    def _add_tally(self, key: Key, tally: Tally, reviews: int) -> None:
+        counts = {"positive": tally["positive"], "negative": tally["negative"]}
+        if key.kind == "category":
+            counts |= {"lukewarm": tally["lukewarm"], "mentioned": tally["mentioned"]}
+        part = tally["name"] if key.kind == "aspect" else ""
+        for stance, count in counts.items():
+            self._add(key._replace(stance=stance), part, count, reviews, tally["words"].get(stance))
+
+    def _add_segment(self, kind: str, segment: Segment) -> None:
+        for category, shares in segment["shares"].items():
+            for stance in JUDGEMENTS:
+                key = Key(kind, segment["name"], category, stance)
+                self._add(key, segment["name"], shares[stance]["count"], segment["reviews"])
+
+    def _add_change(self, change: Difference) -> None:
+        key = Key("recent", "", change["category"], change["sentiment"])
+        self._add(key, change["segment"], change["share"]["count"], change["share"]["of"])
+
+    def _add(
+        self, key: Key, part: str, count: int, of: int, words: list[str] | None = None
+    ) -> None:
+        if not count:
+            return
+        title = wording.capital(wording.measure(key.category, key.stance))
+        self._numbers[key] = len(self.entries)
+        self.entries.append(
+            {
+                "title": f"{title}: {part}" if part else title,
+                "stance": key.stance,
+                "count": f"{count:,} of {wording.counted(of, 'review')}",
+                "share": wording.percent(count, of),
+                "reviews": count,
+                "words": words or [],
+                "quotes": [],
+            }
+        )
+
+    def _draw(self, db: sqlite3.Connection) -> dict[int, list[int]]:
+        """Each figure's first findings in the reviews' random order, one for each wording."""
+        drawn: dict[int, dict[int, int]] = defaultdict(dict)
+        for finding, draw, category, stance, *parts in db.execute(
+            """SELECT findings.id, draw, category, stance, aspect, group_name, date_name
+            FROM findings JOIN reviews ON reviews.id = review
+            ORDER BY draw, score DESC, findings.id"""
+        ):
+            for kind, part in self._parts(*parts):
+                number = self.number(kind, part, category, stance)
+                if number is not None and len(drawn[number]) < SAMPLE_SIZES[kind]:
+                    drawn[number].setdefault(draw, finding)
+        return {number: list(drawn[number].values()) for number in sorted(drawn)}
+
+    def _parts(self, aspect: str, group: str, period: str) -> Iterator[tuple[str, str]]:
+        yield from (("category", ""), ("aspect", aspect), ("group", group), ("period", period))
+        if period in self._recent:
+            yield "recent", ""
+
+    def _quote(self, db: sqlite3.Connection, drawn: dict[int, list[int]]) -> None:
+        """Give every figure a first quote, then a second, for as long as the page has room."""
+        places: dict[int, int] = {}
+        room = MAX_BYTES - len(htmlsafe_json_dumps(self.entries))
+        for turn in range(max(SAMPLE_SIZES.values())):
+            for number, findings in drawn.items():
+                for finding in findings[turn : turn + 1]:
+                    if finding not in places:
+                        quote = read_quote(db, finding)
+                        room -= len(htmlsafe_json_dumps(quote))
+                        if room < 0:
+                            return
+                        places[finding] = len(self.quotes)
+                        self.quotes.append(quote)
+                    self.entries[number]["quotes"].append(places[finding])
+
+
+def _clarity(quote: dict[str, Any]) -> tuple[bool, bool, float]:
+    has_opinion = any("opinion" in roles for _, roles in quote["pieces"])
+    length = sum(len(text) for text, _ in quote["pieces"])
+    return has_opinion, 30 <= length <= 200, quote["score"]
