@@ -73,11 +73,13 @@ def choose_text_column(sample: Sequence[Mapping[str, object]]) -> str:
         choices = [name for name in names if name in named or name in prose]
         if len(named) == 1 and column_key(named[0]) in ("text", "review", "reviewtext"):
             choices = named
-    choices = choices or list(filter(is_text_name, names)) or names
-    if len(choices) == 1:
+    worded = [name for name in names if _holds_words(sample, name)]
+    choices = choices or list(filter(is_text_name, names)) or worded
+    if len(choices) == 1 and (len(names) == 1 or choices[0] in prose or is_text_name(choices[0])):
         return choices[0]
+    doubt = "The text could be in" if len(choices) > 1 else "No reviews were found in"
     raise InputError(
-        f"The text could be in {list_names(choices)}. "
+        f"{doubt} {list_names(choices if len(choices) > 1 else names)}. "
         "Choose with --text-column, which may be repeated."
     )
 

@@ -24,11 +24,12 @@ def parse_dates(values: Iterable[object], order: str | None = None) -> dict[str,
     if order not in (None, *ORDERS):
         raise InputError(f"The date order is dmy or mdy, not {order!r}.")
     spellings = dict.fromkeys(map(str, values))
-    day_first = _settle_order(spellings, order) == "dmy"
+    day_first = settle_order(spellings, order) == "dmy"
     return {spelling: _parse(spelling.strip(), day_first) for spelling in spellings}
 
 
-def _settle_order(spellings: Iterable[str], order: str | None) -> str:
+def settle_order(spellings: Iterable[str], order: str | None) -> str:
+    """The order of day and month in a column, or an `InputError` if it is in doubt."""
     shown: dict[str, str] = {}
     doubtful = None
     for spelling in spellings:

@@ -54,7 +54,7 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 
 def open_text(path: Path) -> IO[str]:
-    """The file's text, with its line ends as they are."""
+    """The file's text, with its line ends as they are and undecodable bytes as surrogates."""
     with open_bytes(path) as file:
         # The first accent may come late, and only lines that hold one tell encodings apart.
         head = file.read(4096) + file.readline(4096)
@@ -62,4 +62,5 @@ def open_text(path: Path) -> IO[str]:
         telling = () if b"\0" in head else islice((x for x in lines if not x.isascii()), 20)
         sample = head + b"".join(telling)
     found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
-    return io.TextIOWrapper(open_bytes(path), found["encoding"] or "utf-8", "replace", newline="")
+    encoding = found["encoding"] or "utf-8"
+    return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline="")

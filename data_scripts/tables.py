@@ -33,6 +33,8 @@ UNREAD = "unread"  # the column that keeps what a broken row holds beyond its na
 _HEAD_ROWS = 60
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*["{\]])')
+_BINARY = re.compile("[\0-\x08\ud800-\udfff]")
+_DAMAGE = (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile, CalamineError, pa.ArrowException)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -59,7 +61,7 @@ def read_rows(
             yield from _read_file(file, sheet, expected)
         except InputError as error:
             raise InputError(f"{file.name}: {error}") from None
-        except (EOFError, zlib.error, gzip.BadGzipFile, CalamineError, pa.ArrowException) as error:
+        except _DAMAGE as error:
             raise InputError(f"{file.name} is damaged, or of an unknown kind: {error}") from None
 
 
@@ -85,13 +87,21 @@ def _read_file(path: Path, sheet: str | None, expected: Collection[str]) -> Iter
     with open_text(path) as text:
         head = text.read(1 << 16) + text.readline()
         lines = chain(io.StringIO(head, newline=""), text)
-        yield from _read_text(head, lines, format_suffix(path), expected)
+        yield from map(_mark_bad_bytes, _read_text(head, lines, format_suffix(path), expected))
+
+
+def _mark_bad_bytes(row: Row) -> Row:
+    dumped = json.dumps(row.values, ensure_ascii=False)
+    if dumped.isascii() or not _SURROGATE.search(dumped):
+        return row
+    values = json.loads(_SURROGATE.sub("\ufffd", dumped))
+    return Row(values, row.line, row.error or "some bytes are not in the file's encoding")
 
 
 def _read_text(
     head: str, lines: Iterator[str], suffix: str, expected: Collection[str]
 ) -> Iterator[Row]:
-    if head.count("\0") + head.count("\ufffd") > max(4, len(head) / 50) or head.startswith("%PDF"):
+    if len(_BINARY.findall(head)) > max(4, len(head) / 50) or head.startswith("%PDF"):
         raise InputError("This is not CSV, TSV, Excel, JSON, JSON Lines, Parquet or text.")
     if suffix in (".json", ".jsonl", ".ndjson") or (suffix != ".csv" and _JSON_START.match(head)):
         return _read_json(lines, by_line=suffix in (".jsonl", ".ndjson"))
@@ -140,7 +150,7 @@ def _sheet_lines(
 
 def sheet_cells(workbook: CalamineWorkbook, name: str) -> Iterator[list[object]]:
     """A sheet's rows. Excel stores 5 as 5.0."""
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     for cells in sheet.iter_rows() if sheet.start else ():
         yield [int(c) if isinstance(c, float) and c.is_integer() else c for c in cells]
 

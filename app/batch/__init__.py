@@ -1,0 +1,1 @@
+"""The job behind `absa analyze`: files of reviews in, saved findings and a summary out."""
