@@ -1,6 +1,7 @@
 """`absa report`: the HTML report, from saved findings."""
 
 import argparse
+import sys
 from pathlib import Path
 
 _OPTIONS = ("group_by", "date_column", "rating_column", "id_column", "date_order")
@@ -12,7 +13,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         help="make the HTML report from saved findings",
         description="Make the HTML report from findings that `absa analyze --output` saved.",
     )
-    parser.add_argument("findings", nargs="+", type=Path, metavar="FINDINGS")
+    parser.add_argument("findings", nargs="+", metavar="FINDINGS")
     parser.add_argument("--output", required=True, type=Path, metavar="OUT.html")
     add_report_options(parser)
     parser.set_defaults(run=run)
@@ -42,15 +43,23 @@ def report_options(arguments: argparse.Namespace) -> dict[str, str | None]:
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from zero_shot_absa.report import check_report_path, write_report
+    from zero_shot_absa.batch.targets import check_target, locked
+    from zero_shot_absa.core.errors import InputError
+    from zero_shot_absa.report import write_report
     from zero_shot_absa.results import read_results
     from zero_shot_absa.summary import Summary
     from zero_shot_absa.terminal import print_summary
 
-    check_report_path(arguments.output, arguments.findings)
+    output = arguments.output
+    check_target(output, arguments.findings)
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is an HTML file, so its name must end in .html: {output}")
     summary = Summary(**report_options(arguments))
-    for row in tqdm(read_results(arguments.findings), unit=" reviews", disable=None, leave=False):
-        summary.add(row)
-    write_report(summary, arguments.output)
+    # A file that is named twice, as overlapping wildcards do, is read once.
+    paths = {Path(name).resolve(): name for name in arguments.findings}.values()
+    with locked(output):
+        for row in tqdm(read_results(paths), unit=" rows", disable=None, leave=False):
+            summary.add(row)
+        write_report(summary, output)
+    print(f"Saved the report in {output}.", file=sys.stderr)
     print_summary(summary)
-    print(f"\nWrote {arguments.output}")

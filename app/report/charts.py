@@ -9,7 +9,7 @@ from zero_shot_absa.summary.rankings import leading
 from zero_shot_absa.summary.statistics import fraction
 from zero_shot_absa.summary.wording import counted, percent
 
-MAX_BARS = 14
+MAX_BARS = 12
 
 Row = dict[str, Any]
 

@@ -9,9 +9,9 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from zero_shot_absa.report.quotes import read_quote
 from zero_shot_absa.summary import wording
-from zero_shot_absa.summary.figures import JUDGEMENTS, Difference, Figures, Segment, Tally
+from zero_shot_absa.summary.figures import JUDGEMENTS, Figures, Segment, Tally, Trend
 
-SAMPLE_SIZES = {"category": 12, "aspect": 6, "group": 5, "period": 4, "recent": 8}
+SAMPLE_SIZES = {"category": 12, "aspect": 6, "group": 5, "period": 4, "since": 8}
 MAX_BYTES = 3_500_000
 
 
@@ -31,7 +31,7 @@ class Evidence:
         self.entries: list[dict[str, Any]] = []
         self.quotes: list[dict[str, Any]] = []
         self._numbers: dict[Key, int] = {}
-        self._recent = set(figures["trend"]["recent"]) if figures["trend"] else set()
+        self._changes_before: dict[str, set[str]] = {}  # by period, those where a change set in
         self._list(figures)
         self._quote(db, self._draw(db))
 
@@ -40,10 +40,13 @@ class Evidence:
         return self._numbers.get(Key(kind, part, category, stance))
 
     def example(self, category: str, stance: str) -> dict[str, Any] | None:
-        """Of a category's sample, the short quote that the model is surest of."""
+        """Of a category's sample, a short quote in typical words that the model is sure of."""
         number = self.number("category", "", category, stance)
-        quotes = [] if number is None else [self.quotes[n] for n in self.entries[number]["quotes"]]
-        return max(quotes, key=_clarity, default=None)
+        if number is None:
+            return None
+        entry = self.entries[number]
+        quotes = (self.quotes[place] for place in entry["quotes"])
+        return max(quotes, key=lambda quote: _clarity(quote, entry["words"]), default=None)
 
     def _list(self, figures: Figures) -> None:
         for category in (figures["overall"], *figures["categories"]):
@@ -57,8 +60,7 @@ class Evidence:
         if trend := figures["trend"]:
             for period in trend["segments"]:
                 self._add_segment("period", period)
-            for change in trend["differences"]:
-                self._add_change(change)
+            self._add_changes(trend)
 
     def _add_tally(self, key: Key, tally: Tally, reviews: int) -> None:
         counts = {"positive": tally["positive"], "negative": tally["negative"]}
@@ -74,9 +76,15 @@ class Evidence:
                 key = Key(kind, segment["name"], category, stance)
                 self._add(key, segment["name"], shares[stance]["count"], segment["reviews"])
 
-    def _add_change(self, change: Difference) -> None:
-        key = Key("recent", "", change["category"], change["sentiment"])
-        self._add(key, change["segment"], change["share"]["count"], change["share"]["of"])
+    def _add_changes(self, trend: Trend) -> None:
+        for change in trend["differences"]:
+            key = Key("since", change["segment"], change["category"], change["sentiment"])
+            share = change["share"]
+            self._add(key, wording.since(change, trend), share["count"], share["of"])
+        starts = {change["segment"] for change in trend["differences"]}
+        periods = [period["name"] for period in trend["segments"]]
+        for index, period in enumerate(periods):
+            self._changes_before[period] = starts.intersection(periods[: index + 1])
 
     def _add(
         self, key: Key, part: str, count: int, of: int, words: list[str] | None = None
@@ -113,8 +121,7 @@ class Evidence:
 
     def _parts(self, aspect: str, group: str, period: str) -> Iterator[tuple[str, str]]:
         yield from (("category", ""), ("aspect", aspect), ("group", group), ("period", period))
-        if period in self._recent:
-            yield "recent", ""
+        yield from (("since", start) for start in self._changes_before.get(period, ()))
 
     def _quote(self, db: sqlite3.Connection, drawn: dict[int, list[int]]) -> None:
         """Give every figure a first quote, then a second, for as long as the page has room."""
@@ -133,7 +140,7 @@ class Evidence:
                     self.entries[number]["quotes"].append(places[finding])
 
 
-def _clarity(quote: dict[str, Any]) -> tuple[bool, bool, float]:
-    has_opinion = any("opinion" in roles for _, roles in quote["pieces"])
+def _clarity(quote: dict[str, Any], typical: list[str]) -> tuple[bool, bool, float]:
+    is_typical = any(roles and text.lower() in typical for text, roles in quote["pieces"])
     length = sum(len(text) for text, _ in quote["pieces"])
-    return has_opinion, 30 <= length <= 200, quote["score"]
+    return is_typical, 30 <= length <= 200, quote["score"]

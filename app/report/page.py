@@ -1,14 +1,12 @@
 """Fills the report's template and writes the file."""
 
-from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import jinja2
 from plotly.offline import get_plotlyjs
 
-from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.batch.targets import check_target, replacing
 from zero_shot_absa.report.charts import chart_data
 from zero_shot_absa.report.evidence import Evidence
 from zero_shot_absa.summary import Summary, wording
@@ -16,27 +14,12 @@ from zero_shot_absa.summary.ledger import disk_errors
 from zero_shot_absa.summary.statistics import fraction, gap
 
 
-def check_report_path(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
-    """Raise `InputError` unless a report can go to `path` without replacing anyone's data."""
-    path = Path(path)
-    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"{path} is an input. Give the report another name.")
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"A report is an HTML file: end its name in .html, unlike {path}.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the report another name.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} for the report.")
-
-
 def write_report(summary: Summary, path: str | Path) -> None:
-    """Write the summary's report to an .html file, which appears only once it is whole."""
-    check_report_path(path)
+    """Write the summary's report, which takes its name only once it is whole."""
+    check_target(Path(path), inputs=())
     page = render_report(summary)
-    with TemporaryDirectory(prefix=".absa-", dir=Path(path).parent) as folder:
-        draft = Path(folder, "report")
+    with replacing(Path(path)) as draft:
         draft.write_text(page, encoding="utf-8")
-        draft.replace(path)
 
 
 def render_report(summary: Summary) -> str:

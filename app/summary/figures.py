@@ -74,7 +74,7 @@ class Groups(TypedDict):
 
 
 class Trend(TypedDict):
-    """The course over time. A difference is the `recent` periods against the `earlier` ones."""
+    """The course over time. A difference is the reviews since its period against those before."""
 
     column: str
     unit: str
@@ -82,8 +82,6 @@ class Trend(TypedDict):
     last: str
     undated: int
     segments: list[Period]
-    recent: list[str]
-    earlier: list[str]
     differences: list[Difference]
 
 

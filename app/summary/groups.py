@@ -59,10 +59,10 @@ def _names(cells: Sequence[str]) -> dict[str, str]:
 def _standouts(segments: Segments, names: list[str], categories: Sequence[str]) -> list[Difference]:
     """The complaints that are commoner in one group than in all the others."""
     measures = [(category, "negative") for category in categories]
-    all_counts, all_size = segments.counts(segments.names), segments.size(segments.names)
+    all_counts, all_size = segments.pooled(segments.names)
     compared = []
     for name in names:
-        counts, size = segments.counts([name]), segments.size([name])
+        counts, size = segments.pooled([name])
         rest = all_counts - counts, all_size - size
-        compared += candidates(name, measures, (counts, size), rest)
+        compared += [[each] for each in candidates(name, measures, (counts, size), rest)]
     return [each for each in beyond_chance(compared) if gap(each) > 0][:MAX_DIFFERENCES]

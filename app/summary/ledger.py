@@ -19,16 +19,16 @@ _SCHEMA = """
 PRAGMA journal_mode = OFF;
 -- Each id that was met, with the reason why its row could not be analysed, if so.
 CREATE TABLE ids (id TEXT PRIMARY KEY, left_out TEXT);
--- `draw` orders the reviews at random, whatever order they came in.
 CREATE TABLE reviews (
-    id INTEGER PRIMARY KEY, draw INTEGER, rating REAL,
+    id INTEGER PRIMARY KEY, rating REAL,
     group_cell TEXT, group_name TEXT, date_cell TEXT, date_name TEXT
 );
 -- `source` is the text's column, where there are several.
 CREATE TABLE texts (id INTEGER PRIMARY KEY, source TEXT, text TEXT);
+-- `draw` orders a category's reviews at random, whatever order they came in.
 CREATE TABLE findings (
     id INTEGER PRIMARY KEY, review INTEGER, text INTEGER, category TEXT, stance TEXT,
-    aspect TEXT, spelling TEXT, score REAL, spans TEXT
+    aspect TEXT, spelling TEXT, score REAL, spans TEXT, draw INTEGER
 );
 CREATE TABLE opinions (finding INTEGER, words TEXT, PRIMARY KEY (finding, words)) WITHOUT ROWID;
 """
@@ -63,9 +63,9 @@ def record_review(
     """Store a review with its group, date and rating. Addresses and numbers are never stored."""
     texts = {column: printable(text) for column, text in texts.items()}
     review = db.execute(
-        "INSERT INTO reviews (draw, group_cell, date_cell, rating) VALUES (?, ?, ?, ?)",
-        (zlib.crc32("".join(texts.values()).encode(), SEED), *cells),
+        "INSERT INTO reviews (group_cell, date_cell, rating) VALUES (?, ?, ?)", cells
     ).lastrowid
+    draw = zlib.crc32("".join(texts.values()).encode(), SEED)
     stored: dict[str, tuple[int | None, str]] = {}
     for finding in findings:
         if not finding.get("sentiment"):
@@ -76,7 +76,7 @@ def record_review(
             values = label(column) if len(texts) > 1 else None, blank_out(text)
             text_id = db.execute("INSERT INTO texts VALUES (NULL, ?, ?)", values).lastrowid
             stored[column] = text_id, values[1]
-        _record_finding(db, finding, review, *stored[column])
+        _record_finding(db, finding, review, draw, *stored[column])
 
 
 def index_findings(db: sqlite3.Connection) -> None:
@@ -100,6 +100,7 @@ def _record_finding(
     db: sqlite3.Connection,
     finding: Mapping[str, Any],
     review: int | None,
+    draw: int,
     text_id: int | None,
     blanked: str,
 ) -> None:
@@ -107,20 +108,21 @@ def _record_finding(
     words = [(role, name_blanks(blanked[start:end])) for start, end, role in spans]
     aspect = next((text for role, text in words if role == "aspect"), None)
     aspect = aspect or mask(finding.get("aspect") or "")
-    stance = finding["sentiment"]
+    category, stance = label(finding.get("category") or NO_CATEGORY), finding["sentiment"]
     if stance == "neutral":
         stance = "lukewarm" if finding.get("opinions") else "mentioned"
     finding_id = db.execute(
-        "INSERT INTO findings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO findings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             review,
             text_id,
-            label(finding.get("category") or NO_CATEGORY),
+            category,
             stance,
             aspect_key(spelling(aspect)),
             spelling(aspect),
             finding.get("score"),
             json.dumps(spans),
+            zlib.crc32(category.encode(), draw),
         ),
     ).lastrowid
     db.executemany(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 MAX_PERIODS = 36
 MIN_PERIODS = 4
-REVIEWS_A_PERIOD = 30
+REVIEWS_A_PERIOD = 20
 
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

@@ -102,13 +102,10 @@ def _groups(groups: Groups) -> Iterator[str]:
 
 
 def _trend(trend: Trend) -> Iterator[str]:
-    if not trend["earlier"]:
-        yield f"What changed: the reviews span only one {trend['unit']}."
-        return
-    recent, earlier = wording.span_name(trend["recent"]), wording.span_name(trend["earlier"])
-    yield f"What changed in {recent}, against {earlier}"
+    yield f"What changed, {wording.date_range(trend)}"
     for each in trend["differences"]:
         now, before = wording.shares(each)
-        yield f"  {wording.measure(each['category'], each['sentiment'])}: from {before} to {now}"
+        measure = wording.measure(each["category"], each["sentiment"])
+        yield f"  {measure}: from {before} to {now} {wording.since(each, trend)}"
     if not trend["differences"]:
         yield "  Nothing beyond chance."

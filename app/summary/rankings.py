@@ -7,7 +7,7 @@ from zero_shot_absa.core.records import OVERALL
 from zero_shot_absa.summary.figures import IMPLIED, NO_CATEGORY, Aspect, Category, Figures, Tally
 
 MAX_CATEGORIES = 160
-MAX_ASPECTS = 10
+MAX_ASPECTS = 12
 MAX_WORDS = 6
 MAX_TOP = 5
 

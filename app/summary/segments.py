@@ -9,6 +9,9 @@ from zero_shot_absa.summary.statistics import MIN_REVIEWS, share
 
 MAX_DIFFERENCES = 8
 
+# Reviews counted by category and sentiment, and their number in all.
+Pool = tuple[Counter[tuple[str, str]], int]
+
 
 class Segments:
     """The reviews, split by a name that `name_of` gives to each cell. None leaves a review out."""
@@ -33,16 +36,12 @@ class Segments:
         ):
             self._counts[name][category, stance] = count
 
-    def size(self, names: Iterable[str]) -> int:
-        """The number of reviews in these segments."""
-        return sum(self._sizes[name] for name in names)
-
-    def counts(self, names: Iterable[str]) -> Counter[tuple[str, str]]:
-        """The number of reviews in these segments, by category and sentiment."""
-        total: Counter[tuple[str, str]] = Counter()
+    def pooled(self, names: Sequence[str]) -> Pool:
+        """These segments as one."""
+        counts: Counter[tuple[str, str]] = Counter()
         for name in names:
-            total.update(self._counts[name])
-        return total
+            counts.update(self._counts[name])
+        return counts, sum(self._sizes[name] for name in names)
 
     def describe(self, name: str, categories: Sequence[str]) -> Segment:
         """One segment's shares in these categories."""
@@ -57,10 +56,10 @@ class Segments:
 def candidates(
     segment: str,
     measures: Iterable[tuple[str, str]],
-    here: tuple[Counter[tuple[str, str]], int],
-    there: tuple[Counter[tuple[str, str]], int],
+    here: Pool,
+    there: Pool,
 ) -> list[Difference]:
-    """The measures on which two sets of reviews, each as counts and size, can be compared."""
+    """The measures on which two sets of reviews can be compared."""
     (counts, size), (other_counts, other_size) = here, there
     if min(size, other_size) < MIN_REVIEWS:
         return []

@@ -1,7 +1,11 @@
 """Intervals and tests for the shares and means in a summary."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from operator import itemgetter
+
+import numpy as np
 
 from zero_shot_absa.summary.figures import Difference, Share
 
@@ -33,24 +37,39 @@ def mean_margin(count: int, variance: float) -> float:
     return Z * math.sqrt(max(0.0, variance) / count)
 
 
-def beyond_chance(candidates: Sequence[Difference]) -> list[Difference]:
-    """The differences that pass Fisher's exact test with the Benjamini-Hochberg correction.
+def beyond_chance(families: Iterable[Sequence[Difference]]) -> list[Difference]:
+    """Each family's clearest difference, if chance does not explain it. The clearest comes first.
 
-    Without the correction, a few of a hundred categories would seem to differ in any data. The
-    result has the clearest difference first.
+    A family holds the attempts to find one difference, so its best p-value has the Bonferroni
+    correction. Across families the Benjamini-Hochberg correction holds: without it, a few of a
+    hundred categories would seem to differ in any data.
     """
     from scipy import stats
 
-    tables = [
-        (here["count"], here["of"] + there["of"], here["count"] + there["count"], here["of"])
-        for here, there in ((each["share"], each["baseline"]) for each in candidates)
-    ]
-    if not tables:
+    families = [family for family in families if family]
+    if not families:
         return []
-    counts, *margins = zip(*tables, strict=True)
-    lower = stats.hypergeom.cdf(counts, *margins)
-    upper = stats.hypergeom.sf([count - 1 for count in counts], *margins)
-    p_values = [min(1.0, 2 * min(tails)) for tails in zip(lower, upper, strict=True)]
-    adjusted = stats.false_discovery_control(p_values)
-    order = sorted(range(len(candidates)), key=p_values.__getitem__)
-    return [candidates[index] for index in order if adjusted[index] <= FALSE_DISCOVERY_RATE]
+    remaining = iter(_p_values([each for family in families for each in family]))
+    best = []
+    for family in families:
+        p_value, clearest = min(
+            zip(islice(remaining, len(family)), family, strict=True), key=itemgetter(0)
+        )
+        best.append((min(1.0, p_value * len(family)), clearest))
+    best.sort(key=itemgetter(0))
+    adjusted = stats.false_discovery_control([p_value for p_value, _ in best])
+    return [each for (_, each), q in zip(best, adjusted, strict=True) if q <= FALSE_DISCOVERY_RATE]
+
+
+def _p_values(differences: Sequence[Difference]) -> list[float]:
+    """Two-sided p-values of the likelihood-ratio (G) test with Yates's correction."""
+    from scipy import special, stats
+
+    shares = [(each["share"], each["baseline"]) for each in differences]
+    observed = np.array(
+        [[(s["count"], s["of"] - s["count"]) for s in two] for two in shares], float
+    )
+    rows, columns = observed.sum(2, keepdims=True), observed.sum(1, keepdims=True)
+    expected = rows * columns / rows.sum(1, keepdims=True)
+    observed += np.clip(expected - observed, -0.5, 0.5)
+    return stats.chi2.sf(2 * special.rel_entr(observed, expected).sum((1, 2)), df=1).tolist()

@@ -19,7 +19,7 @@ from zero_shot_absa.summary.trend import follow_trend
 
 BROKEN = "with an error"
 REPEATED = "with a repeated id"
-MAX_COMPARED = 12
+MAX_COMPARED = 10
 
 _TIME_OF_DAY = re.compile(r"(?<![\d:+-])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
 

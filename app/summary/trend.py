@@ -1,21 +1,18 @@
 """Follows the shares over time, and says what changed."""
 
 import sqlite3
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import product
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.data_scripts.dates import parse_dates
-from zero_shot_absa.summary.figures import JUDGEMENTS, Period, Trend
+from zero_shot_absa.summary.figures import JUDGEMENTS, Difference, Period, Trend
 from zero_shot_absa.summary.labels import label
 from zero_shot_absa.summary.periods import choose_unit, day_name, is_partial, period_of
 from zero_shot_absa.summary.segments import MAX_DIFFERENCES, Segments, candidates, with_those_of
 from zero_shot_absa.summary.statistics import beyond_chance
-from zero_shot_absa.summary.wording import span_name
-
-RECENT_REVIEWS = 200
 
 
 def follow_trend(
@@ -25,7 +22,7 @@ def follow_trend(
     tested: Sequence[str],
     shown: Sequence[str],
 ) -> Trend:
-    """The shares in each period that has reviews, and the latest periods against earlier ones."""
+    """The shares in each period that has reviews, and the steps in them."""
     cells = dict(db.execute("SELECT date_cell, COUNT(*) FROM reviews GROUP BY 1"))
     dates = {cell: day for cell, day in parse_dates(filter(None, cells), order).items() if day}
     if not dates:
@@ -39,14 +36,7 @@ def follow_trend(
 
     calendar = sorted(set(period_by_day.values()))
     partial = {each.name for each in (calendar[0], calendar[-1]) if is_partial(each, days)}
-    recent, earlier = _windows(segments, [each.name for each in calendar], partial)
-    compared = candidates(
-        span_name(recent),
-        product(tested, JUDGEMENTS),
-        (segments.counts(recent), segments.size(recent)),
-        (segments.counts(earlier), segments.size(earlier)),
-    )
-    differences = beyond_chance(compared)[:MAX_DIFFERENCES]
+    differences = _changes(segments, [each.name for each in calendar], tested)
     periods: list[Period] = [
         {
             **segments.describe(each.name, with_those_of(differences, shown)),
@@ -62,20 +52,33 @@ def follow_trend(
         "last": day_name(days[-1]),
         "undated": sum(cells.values()) - reviews_by_day.total(),
         "segments": periods,
-        "recent": recent,
-        "earlier": earlier,
         "differences": differences,
     }
 
 
-def _windows(
-    segments: Segments, names: list[str], partial: set[str]
-) -> tuple[list[str], list[str]]:
-    """The latest periods, with a whole one and enough reviews, and thrice as many before them."""
-    enough = min(RECENT_REVIEWS, segments.size(names) / 4)
-    length = 1
-    while length < len(names) - 1 and (
-        partial.issuperset(names[-length:]) or segments.size(names[-length:]) < enough
-    ):
-        length += 1
-    return names[-length:], names[-4 * length : -length]
+def _changes(segments: Segments, periods: list[str], categories: Sequence[str]) -> list[Difference]:
+    """Steps in a share, the latest first, by binary segmentation.
+
+    Each measure is split where the reviews before and since differ most. The periods since are
+    then searched again, so that an old change does not hide a new one.
+    """
+    changes: list[Difference] = []
+    starts = dict.fromkeys(product(categories, JUDGEMENTS), 0)
+    while starts:
+        families: dict[tuple[str, str], list[Difference]] = defaultdict(list)
+        for start in sorted(set(starts.values())):
+            measures = [measure for measure in starts if starts[measure] == start]
+            for each in _splits(segments, periods[start:], measures):
+                families[each["category"], each["sentiment"]].append(each)
+        found = beyond_chance(families.values())
+        changes = found + changes
+        starts = {(f["category"], f["sentiment"]): periods.index(f["segment"]) for f in found}
+    return sorted(changes[:MAX_DIFFERENCES], key=lambda each: -periods.index(each["segment"]))
+
+
+def _splits(
+    segments: Segments, periods: list[str], measures: list[tuple[str, str]]
+) -> Iterator[Difference]:
+    for split in range(1, len(periods)):
+        since, before = segments.pooled(periods[split:]), segments.pooled(periods[:split])
+        yield from candidates(periods[split], measures, since, before)

@@ -1,7 +1,7 @@
 """The phrases that the printed summary and the report share."""
 
 from zero_shot_absa.core.records import OVERALL
-from zero_shot_absa.summary.figures import Difference, Figures
+from zero_shot_absa.summary.figures import Difference, Figures, Trend
 
 _MEASURES = {
     "positive": "praise for",
@@ -51,6 +51,14 @@ def shares(difference: Difference) -> tuple[str, str]:
     return percent(here["count"], here["of"]), percent(there["count"], there["of"])
 
 
-def span_name(periods: list[str]) -> str:
-    """A name for a run of periods."""
-    return " to ".join(dict.fromkeys([*periods[:1], *periods[-1:]]))
+def date_range(trend: Trend) -> str:
+    """The days of the first and the last review."""
+    return " to ".join(dict.fromkeys([trend["first"], trend["last"]]))
+
+
+def since(change: Difference, trend: Trend) -> str:
+    """When a change set in, as in "since Oct 2026"."""
+    latest = trend["segments"][-1]
+    if change["segment"] != latest["name"]:
+        return f"since {change['segment']}"
+    return f"in {latest['name']}{' (partial)' if latest['partial'] else ''}"

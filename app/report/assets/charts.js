@@ -135,7 +135,7 @@ const CHARTS = (() => {
     return runs;
   }
 
-  function trendTraces(run, stance, isFirst) {
+  function trendTraces(run, stance) {
     const points = run.map((row) => row[stance]);
     const x = run.map((row) => row.x);
     const edge = run.length > 1 ? x : [x[0] - 0.15, x[0] + 0.15];
@@ -147,11 +147,8 @@ const CHARTS = (() => {
       fill: "toself",
       fillcolor: `${BAR[stance]}24`,
       hoverinfo: "skip",
-      showlegend: false,
     };
     const line = {
-      name: stance,
-      showlegend: isFirst,
       x,
       y: points.map((point) => point.value),
       mode: "lines+markers",
@@ -176,12 +173,10 @@ const CHARTS = (() => {
       row.name.replace("week of ", "").replace(/ (\d+)$/, "<br>$1") + (row.partial ? "<br>partial" : "");
     const axis = { automargin: true, fixedrange: true, zeroline: false };
     return [
-      STANCES.flatMap((stance) => runs.flatMap((run, index) => trendTraces(run, stance, !index))),
+      STANCES.flatMap((stance) => runs.flatMap((run) => trendTraces(run, stance))),
       layout({
         height: 340,
-        margin: { l: 4, r: 20, t: 28, b: 4 },
-        showlegend: true,
-        legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
+        margin: { l: 4, r: 20, t: 10, b: 4 },
         xaxis: { ...axis, showgrid: false, tickangle: 0, tickvals: ticks.map((row) => row.x), ticktext: ticks.map(tick) },
         yaxis: { ...axis, gridcolor: color("line"), tickformat: ".1~%", rangemode: "tozero" },
       }),
