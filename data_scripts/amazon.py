@@ -12,7 +12,7 @@ _TAG = re.compile(r"<[^<>]*>")
 
 
 def category_name(path: Path) -> str:
-    """ "Gift_Cards" for both Gift_Cards_5.json.gz and meta_Gift_Cards.json.gz."""
+    """The same name, Gift_Cards, for Gift_Cards_5.json.gz and meta_Gift_Cards.json.gz."""
     return Path(path.name.removesuffix(".gz")).stem.removeprefix("meta_").removesuffix("_5")
 
 

@@ -67,7 +67,7 @@ class AspectSet:
         head, text = mention.head, mention.text
         if not _TIDY.fullmatch(text) or head in words.UNCERTAIN:
             return None
-        if head in words.MEASURES and " " in text:
+        if head in words.COMPOUND_HEADS and " " in text:
             support = self._phrase_support[text]
             return (support > 2 and 3 * support >= self._phrases[text]) or None
         if head in words.NON_ASPECTS or head in self._pointed:

@@ -27,7 +27,7 @@ from zero_shot_absa.data_scripts.rnli.seeds import seeds_from_features, seeds_fr
 from zero_shot_absa.data_scripts.rnli.splits import SHARES, Labelled, deal
 
 PAPER_SIZE = 300_000
-_SENTENCES_PER_ROW = 0.4
+_SENTENCES_PER_ROW = 0.5
 _MIN_SENTENCES = 1000  # a category's; with fewer, pruning has little to count
 _GROWTH = 1.5
 _FEATURE_SENTENCES = 1000

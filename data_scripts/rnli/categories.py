@@ -7,12 +7,14 @@ from pathlib import Path
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.data_scripts.amazon import category_name
-from zero_shot_absa.data_scripts.rnli.corpus import read_reviews
+from zero_shot_absa.data_scripts.reviews import read_texts
 from zero_shot_absa.data_scripts.rnli.records import Sentence
 
 
 @dataclass
 class Category:
+    """`features` and `sentences` fill up as the build parses them."""
+
     name: str
     path: Path
     reviews: int
@@ -33,7 +35,7 @@ def open_categories(
             f"Several review files are called {twice[0]}. Each is a category: rename all but one."
         )
     categories = {
-        name: Category(name, path, sum(1 for _ in read_reviews(path, text_column)))
+        name: Category(name, path, _count_reviews(path, text_column))
         for name, path in sorted(paths.items())
     }
     for path in metadata:
@@ -45,3 +47,9 @@ def open_categories(
             )
         categories[name].metadata.append(path)
     return list(categories.values())
+
+
+def _count_reviews(path: Path, text_column: str | None) -> int:
+    if count := sum(1 for _ in read_texts(path, text_column)):
+        return count
+    raise InputError(f"{path} holds no reviews.")

@@ -9,11 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.sentences import split_sentences
-from zero_shot_absa.data_scripts.columns import choose_text_column, column_names, find_column
 from zero_shot_absa.data_scripts.lexicon import load_lexicon
-from zero_shot_absa.data_scripts.reviews import SAMPLE_ROWS, read_records
+from zero_shot_absa.data_scripts.reviews import read_records, read_texts
 from zero_shot_absa.data_scripts.rnli.words import AMBIGUOUS
 
 # A text, and its review's tone: 1 for a good rating, -1 for a bad one, else 0.
@@ -33,17 +31,8 @@ _TONES = {"1": -1, "2": -1, "4": 1, "5": 1, "negative": -1, "positive": 1}
 def read_reviews(path: Path, text_column: str | None = None) -> Iterator[Rated]:
     """Each review's text and tone."""
     records = read_records(path, [text_column] if text_column else ())
-    sample = list(islice(records, SAMPLE_ROWS))
-    if not sample:
-        raise InputError(f"{path} holds no reviews.")
-    try:
-        names = column_names(sample)
-        column = find_column(names, text_column) if text_column else choose_text_column(sample)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    for record in chain(sample, records):
-        if isinstance(text := record.get(column), str) and text.strip():
-            yield text, _tone(record)
+    for text in read_texts(path, text_column):
+        yield text, _tone(next((record for record in records if text in record.values()), {}))
 
 
 def _tone(record: dict[str, Any]) -> int:

@@ -10,7 +10,7 @@ from zero_shot_absa.data_scripts.rnli import words
 from zero_shot_absa.data_scripts.rnli.clauses import split_clauses
 from zero_shot_absa.data_scripts.rnli.polarity import (
     find_opinions,
-    name_polarity,
+    read_leaning,
     read_polarity,
     read_signs,
 )
@@ -50,7 +50,7 @@ def _read_mention(phrase: Span, signs: dict[int, int], polarity: str | None) -> 
         text=phrase.text.lower(),
         head=_lemma(noun),
         polarity=polarity,
-        leaning=polarity or name_polarity(sum(signs.values())),
+        leaning=polarity or read_leaning(phrase, signs),
         opinions=tuple(
             word.lower_ for word in find_opinions(phrase) if word.pos_ == "ADJ" or word.i in signs
         ),

@@ -67,6 +67,8 @@ def _sign(token: Token, lexicon: Lexicon) -> int:
         return int(token.pos_ == "VERB")
     if word == "well":
         return int(token.head.pos_ == "VERB" and token.i > 0 and token.nbor(-1).lower_ != "as")
+    if word in words.PREDICATES and token.pos_ == "ADJ" and token.dep_ in ("acomp", "conj"):
+        return 1
     if word in words.AMBIGUOUS or (token.pos_ == "ADV" and token.head.pos_ in ("ADJ", "ADV")):
         return 0  # or a mere degree: "pretty slow", "ridiculously good"
     return lexicon.get(word, 0)
@@ -90,7 +92,7 @@ def _negates(token: Token) -> bool:
 
 
 def read_polarity(phrase: Span, clause: Span, signs: dict[int, int], tone: int) -> str | None:
-    """Positive or negative where the opinion words on `phrase` and in its clause all agree.
+    """Positive or negative where the opinion words on `phrase` agree, and no stray one differs.
 
     Neutral where the clause has no sign of a judgement, and None where the rules are in doubt.
     `tone` is the sign of the review's rating: weak evidence must not go against it.
@@ -100,10 +102,12 @@ def read_polarity(phrase: Span, clause: Span, signs: dict[int, int], tone: int) 
     if not signs:
         return "neutral" if tone >= 0 and _is_bare(phrase, clause) else None
     linked = [word for word in find_opinions(phrase) if word.i in signs]
-    if not linked or len(set(signs.values())) > 1:
+    # An adjective on another noun has its own target: "nice screen, mediocre battery".
+    free = [word for word in clause if word.i in signs and word.dep_ not in ("amod", "acomp")]
+    if not linked or len({signs[word.i] for word in linked + free}) > 1:
         return None
     sign = signs[linked[0].i]
-    has_negation = any(token.lower_ in words.NEGATIONS for token in clause)
+    has_negation = any(map(_negates, clause))
     if has_negation and not all(map(_is_negated, linked)):
         return None  # its scope is unclear: "I don't think the food is good"
     is_plain = phrase.root.dep_ == "nsubj" and any(
@@ -111,12 +115,18 @@ def read_polarity(phrase: Span, clause: Span, signs: dict[int, int], tone: int) 
     )
     if has_negation and sign > 0 and tone <= 0:
         return None  # "not bad" is faint praise
-    if sign == -tone and not is_plain:
+    if sign == -tone and not is_plain and tone not in signs.values():
         return None
-    return name_polarity(sign)
+    return _name(sign)
 
 
-def name_polarity(sign: int) -> str:
+def read_leaning(phrase: Span, signs: dict[int, int]) -> str:
+    """A best guess: the majority of the opinion words on `phrase`, or else in its clause."""
+    linked = sum(signs.get(word.i, 0) for word in find_opinions(phrase))
+    return _name(linked or sum(signs.values()))
+
+
+def _name(sign: int) -> str:
     return "positive" if sign > 0 else "negative" if sign < 0 else "neutral"
 
 

@@ -12,7 +12,7 @@ class Mention(NamedTuple):
     text: str  # in small letters
     head: str  # the lemma of its last noun
     polarity: str | None  # None where the rules are in doubt
-    leaning: str  # the polarity that most of its clause's opinion words have
+    leaning: str  # its polarity, or a best guess where that is None
     opinions: tuple[str, ...]  # the adjectives and lexicon words that describe it
     peers: tuple[str, ...]  # the heads conjoined with it
     owner: str | None  # the head of what "has" it

@@ -14,11 +14,12 @@ def seeds_from_features(features: Iterable[Sentence]) -> set[str]:
 
 
 def seeds_from_lexicon(sentences: Iterable[Sentence]) -> set[str]:
-    """The nouns that the lexicon's words judge in at least a quarter of their mentions."""
+    """The nouns that the lexicon judges in a tenth of their mentions; a quarter, if only once."""
     seen: Counter[str] = Counter()
     judged: Counter[str] = Counter()
     for sentence in sentences:
         for mention in sentence.mentions:
             seen[mention.head] += 1
             judged[mention.head] += mention.is_judged
-    return {head for head in seen if 4 * judged[head] >= seen[head]} - words.NON_ASPECTS
+    seeds = {head for head, n in judged.items() if n * (10 if n > 1 else 4) >= seen[head]}
+    return seeds - words.NON_ASPECTS

@@ -26,8 +26,10 @@ AMBIGUOUS = _words(
     "well-known fair decent adequate sufficient instantly fast faster clear hang hung crisp "
     "unbelievable ridiculously shake split freeze frozen sharp smart limited static plain tank "
     "grind dead dying evil criminal mystery fiction scary creepy sad twist twists pan dust "
-    "tough sticky rough lost lose miss missed used-to intense unexpected blind gold golden"
+    "tough sticky rough lost lose miss missed intense unexpected blind gold golden"
 )
+# Ambiguous too, but praise where they are said of a subject: "the screen is sharp".
+PREDICATES = _words("fast clear crisp sharp tender decent rich light smart modern")
 # Not in the lexicon, or ambiguous there, but a clause that has one is seldom neutral.
 CHARGED = (
     NEGATIONS
@@ -52,8 +54,8 @@ _PEOPLE = _words(
     "people person folk man woman guy girl boy lady friend buddy family husband wife hubby "
     "boyfriend girlfriend fiance partner son daughter mom mother dad father parent sister brother "
     "kid child baby toddler grandson granddaughter grandchild grandma niece nephew cousin aunt "
-    "uncle neighbor coworker colleague boss customer user buyer reviewer reader viewer listener "
-    "fan student teacher tourist traveler traveller local guest patron passenger adult couple "
+    "uncle neighbor coworker colleague boss customer user buyer reviewer viewer listener "
+    "student teacher tourist traveler traveller local guest patron passenger adult couple "
     "group companion beginner lover god everybody anybody somebody nobody"
 )
 _TIMES = _words(
@@ -65,7 +67,7 @@ _TIMES = _words(
 )
 _SETTINGS = _words(
     "home house apartment town city country world state neighborhood street block school college "
-    "office work business store market mall planet earth downtown company manufacturer amazon "
+    "business store market mall planet earth downtown company manufacturer amazon "
     "walmart ebay costco yelp tripadvisor apple dell hp toshiba lenovo acer asus sony samsung"
 )
 _WHOLES = _words("product item unit device machine model brand purchase buy place spot joint")
@@ -81,10 +83,11 @@ GENERIC = _words(
     "mile foot hand eye mouth top bottom middle front line level"
 )
 NON_ASPECTS = _PEOPLE | _TIMES | _SETTINGS | _WHOLES | GENERIC
-# Alone these are generic, but they can end an aspect's name: "battery life", "boot time".
-MEASURES = GENERIC | {"time"}
+# Alone these are generic, but they can end an aspect's name: "battery life", "delivery guy".
+COMPOUND_HEADS = GENERIC | _words("time guy lady person people")
 # Each of these is an aspect in some reviews and not in others, so it is never labelled.
 UNCERTAIN = _words(
     "use look deal money choice amount work top bottom case side area order option version term "
-    "combination form effect class study lap variety box line budget copy type mix usage task"
+    "combination form effect class study lap variety box line budget copy type mix usage task "
+    "fan reader office"
 )
