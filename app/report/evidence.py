@@ -3,6 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from jinja2.utils import htmlsafe_json_dumps
@@ -12,7 +13,6 @@ from zero_shot_absa.summary import wording
 from zero_shot_absa.summary.figures import JUDGEMENTS, Figures, Segment, Tally, Trend
 
 SAMPLE_SIZES = {"category": 12, "aspect": 6, "group": 5, "period": 4, "since": 8}
-MAX_BYTES = 3_500_000
 
 
 class Key(NamedTuple):
@@ -27,17 +27,32 @@ class Key(NamedTuple):
 class Evidence:
     """Each figure's title, count and quotes, by its number on the page."""
 
-    def __init__(self, figures: Figures, db: sqlite3.Connection) -> None:
+    def __init__(self, figures: Figures) -> None:
         self.entries: list[dict[str, Any]] = []
         self.quotes: list[dict[str, Any]] = []
         self._numbers: dict[Key, int] = {}
         self._changes_before: dict[str, set[str]] = {}  # by period, those where a change set in
         self._list(figures)
-        self._quote(db, self._draw(db))
 
     def number(self, kind: str, part: str, category: str, stance: str) -> int | None:
         """A figure's number, or None where no review is behind it."""
         return self._numbers.get(Key(kind, part, category, stance))
+
+    def add_quotes(self, db: sqlite3.Connection, room: int) -> None:
+        """Give every figure a first quote, then a second, until `room` bytes of JSON are used."""
+        drawn = self._draw(db)
+        places: dict[int, int] = {}
+        for turn in zip_longest(*drawn.values()):
+            for number, finding in zip(drawn, turn, strict=True):
+                if finding is None:
+                    continue
+                place = places.setdefault(finding, len(self.quotes))
+                new = [read_quote(db, finding)] if place == len(self.quotes) else []
+                room -= len(htmlsafe_json_dumps([place, *new]))
+                if room < 0:
+                    return
+                self.quotes += new
+                self.entries[number]["quotes"].append(place)
 
     def example(self, category: str, stance: str) -> dict[str, Any] | None:
         """Of a category's sample, a short quote in typical words that the model is sure of."""
@@ -122,22 +137,6 @@ class Evidence:
     def _parts(self, aspect: str, group: str, period: str) -> Iterator[tuple[str, str]]:
         yield from (("category", ""), ("aspect", aspect), ("group", group), ("period", period))
         yield from (("since", start) for start in self._changes_before.get(period, ()))
-
-    def _quote(self, db: sqlite3.Connection, drawn: dict[int, list[int]]) -> None:
-        """Give every figure a first quote, then a second, for as long as the page has room."""
-        places: dict[int, int] = {}
-        room = MAX_BYTES - len(htmlsafe_json_dumps(self.entries))
-        for turn in range(max(SAMPLE_SIZES.values())):
-            for number, findings in drawn.items():
-                for finding in findings[turn : turn + 1]:
-                    if finding not in places:
-                        quote = read_quote(db, finding)
-                        room -= len(htmlsafe_json_dumps(quote))
-                        if room < 0:
-                            return
-                        places[finding] = len(self.quotes)
-                        self.quotes.append(quote)
-                    self.entries[number]["quotes"].append(places[finding])
 
 
 def _clarity(quote: dict[str, Any], typical: list[str]) -> tuple[bool, bool, float]:

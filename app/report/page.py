@@ -10,8 +10,11 @@ from zero_shot_absa.batch.targets import check_target, replacing
 from zero_shot_absa.report.charts import chart_data
 from zero_shot_absa.report.evidence import Evidence
 from zero_shot_absa.summary import Summary, wording
+from zero_shot_absa.summary.figures import Figures
 from zero_shot_absa.summary.ledger import disk_errors
 from zero_shot_absa.summary.statistics import fraction, gap
+
+MAX_BYTES = 9_500_000
 
 
 def write_report(summary: Summary, path: str | Path) -> None:
@@ -23,10 +26,15 @@ def write_report(summary: Summary, path: str | Path) -> None:
 
 
 def render_report(summary: Summary) -> str:
-    """The whole page, with its style, scripts and data."""
-    figures = summary.figures
+    """The whole page, with as many quotes as its size allows."""
+    evidence = Evidence(summary.figures)
+    room = MAX_BYTES - len(_fill_template(summary.figures, evidence).encode())
     with disk_errors():
-        evidence = Evidence(figures, summary.db)
+        evidence.add_quotes(summary.db, room)
+    return _fill_template(summary.figures, evidence)
+
+
+def _fill_template(figures: Figures, evidence: Evidence) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "assets"),
         autoescape=True,
