@@ -21,16 +21,109 @@ _WORD_AFTER = regex.compile(r"(\s{0,8})[\"'“‘(\[*-]?(\w{0,16})(\.?)")
 _ADDRESS = regex.compile(r"(?:://|www\.|\w@)\S*$|^\S*\w@\w")
 
 # These stand before the rest of their sentence.
-_LEADING = frozenset("mr mrs ms dr prof st mt vs approx appx aprox esp incl cf feat ft".split())
+_LEADING = frozenset(
+    [
+        "mr",
+        "mrs",
+        "ms",
+        "dr",
+        "prof",
+        "st",
+        "mt",
+        "vs",
+        "approx",
+        "appx",
+        "aprox",
+        "esp",
+        "incl",
+        "cf",
+        "feat",
+        "ft",
+    ]
+)
 # These may also end it, so a capital after them starts a new one.
 _TRAILING = frozenset(
-    "etc inc ltd co corp jr sr ave blvd rd dept min mins hr hrs sec secs mo mos yr yrs wk wks lb "
-    "lbs oz qt pt sq mm cm ml gal tsp tbsp pkg misc avg jan feb apr aug sep sept oct nov dec".split()
+    [
+        "etc",
+        "inc",
+        "ltd",
+        "co",
+        "corp",
+        "jr",
+        "sr",
+        "ave",
+        "blvd",
+        "rd",
+        "dept",
+        "min",
+        "mins",
+        "hr",
+        "hrs",
+        "sec",
+        "secs",
+        "mo",
+        "mos",
+        "yr",
+        "yrs",
+        "wk",
+        "wks",
+        "lb",
+        "lbs",
+        "oz",
+        "qt",
+        "pt",
+        "sq",
+        "mm",
+        "cm",
+        "ml",
+        "gal",
+        "tsp",
+        "tbsp",
+        "pkg",
+        "misc",
+        "avg",
+        "jan",
+        "feb",
+        "apr",
+        "aug",
+        "sep",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+    ]
 )
-_BEFORE_NUMBER = frozenset("no vol ver pg pp ch ep rm gen".split())
+_BEFORE_NUMBER = frozenset(["no", "vol", "ver", "pg", "pp", "ch", "ep", "rm", "gen"])
 _ENDINGS = frozenset(
-    "com net org edu gov co uk io js exe dll pdf doc docx xls xlsx csv txt jpg png gif mp3 mp4 "
-    "avi wav zip html".split()
+    [
+        "com",
+        "net",
+        "org",
+        "edu",
+        "gov",
+        "co",
+        "uk",
+        "io",
+        "js",
+        "exe",
+        "dll",
+        "pdf",
+        "doc",
+        "docx",
+        "xls",
+        "xlsx",
+        "csv",
+        "txt",
+        "jpg",
+        "png",
+        "gif",
+        "mp3",
+        "mp4",
+        "avi",
+        "wav",
+        "zip",
+        "html",
+    ]
 )
 
 
@@ -40,7 +133,9 @@ def _ends_sentence(text: str, start: int, end: int, stop: str) -> bool:
     if not space:
         if not after:
             return not text.startswith((",", ";", ":"), end)
-        if _ADDRESS.search(text[max(0, start - 80) : start]) or _ADDRESS.match(text[end : end + 40]):
+        if _ADDRESS.search(text[max(0, start - 80) : start]) or _ADDRESS.match(
+            text[end : end + 40]
+        ):
             return False
     if stop != ".":
         # An ellipsis before a small letter is a pause: "the food was... fine".

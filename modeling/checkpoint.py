@@ -1,0 +1,56 @@
+"""What the checkpoints of all models share: an encoder, a format version and half-size weights."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import torch
+from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
+
+from zero_shot_absa.core.errors import InputError
+
+FORMAT_VERSION = 1
+
+
+class EncoderConfig(PreTrainedConfig):
+    """The base of this package's configs.
+
+    Args:
+        encoder_config: The config of any transformers encoder.
+        format_version: The layout of the checkpoint. A later release reads all earlier ones.
+    """
+
+    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+
+    encoder_config: Any = None
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise InputError(
+                f"This checkpoint has format {self.format_version}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade zero-shot-absa."
+            )
+        if not isinstance(self.encoder_config, PreTrainedConfig):
+            self.encoder_config = AutoConfig.for_model(
+                **(self.encoder_config or {"model_type": "bert"})
+            )
+        super().__post_init__(**kwargs)
+
+
+def bare_encoder(model: PreTrainedModel) -> PreTrainedModel:
+    """The part of a base model that gives token states: no decoder, and no unused pooler."""
+    encoder = model.get_encoder() if model.config.is_encoder_decoder else model
+    if getattr(encoder, "pooler", None) is not None:
+        encoder.pooler = None
+    return encoder
+
+
+def build_encoder(config: EncoderConfig) -> PreTrainedModel:
+    """An encoder of the shape that `config` describes, without trained weights."""
+    return bare_encoder(AutoModel.from_config(config.encoder_config))
+
+
+def save_half(model: PreTrainedModel, folder: Path) -> None:
+    """Store fp16 weights that load as fp32, since half precision is slow on most CPUs."""
+    halves = {name: tensor.half() for name, tensor in model.state_dict().items()}
+    model.to(torch.float32).save_pretrained(folder, state_dict=halves)

@@ -1,0 +1,1 @@
+"""CORN: an encoder post-trained on review NLI with a supervised contrastive loss."""

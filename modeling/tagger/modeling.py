@@ -1,0 +1,79 @@
+"""The tagger: one encoder pass gives aspects, sentiment, opinion words and categories."""
+
+from typing import Any
+
+from torch import Tensor
+from torch.nn import functional as F
+from transformers import AutoModel, PreTrainedModel
+
+from zero_shot_absa.modeling.checkpoint import bare_encoder, build_encoder
+from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
+from zero_shot_absa.modeling.tagger.heads import TaggerHeads, masked_mean
+from zero_shot_absa.modeling.tagger.outputs import Description, TaggerOutput
+
+ADAPTER_FOLDER = "adapter"
+
+
+class AbsaTagger(PreTrainedModel):
+    """Any encoder with heads that find findings (`forward`) and say what they are (`describe`)."""
+
+    config_class = AbsaTaggerConfig
+    config: AbsaTaggerConfig
+    base_model_prefix = "encoder"
+
+    def __init__(self, config: AbsaTaggerConfig, encoder: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        self.encoder = encoder or build_encoder(config)
+        self.heads = TaggerHeads(config)
+        self.post_init()
+
+    @classmethod
+    def from_pretrained(  # type: ignore[override]
+        cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        """Load full weights, or the config's `backbone` with the folder's adapter merged in."""
+        path = pretrained_model_name_or_path
+        access = {
+            key: kwargs[key] for key in ("token", "cache_dir", "local_files_only") if key in kwargs
+        }
+        own = {**access, "revision": kwargs.get("revision")}
+        config = kwargs.get("config") or AbsaTaggerConfig.from_pretrained(
+            path, subfolder=kwargs.get("subfolder", ""), **own
+        )
+        if config.backbone is None:
+            return super().from_pretrained(path, *args, **kwargs)
+
+        from peft import PeftModel
+
+        encoder = AutoModel.from_pretrained(
+            config.backbone, revision=config.backbone_revision, dtype="float32", **access
+        )
+        model = cls(config, bare_encoder(encoder))
+        adapted = PeftModel.from_pretrained(model, str(path), subfolder=ADAPTER_FOLDER, **own)
+        merged = adapted.merge_and_unload().requires_grad_().eval()
+        # From here on it holds full weights, and is saved with them.
+        merged.tokenizer_source = (config.backbone, config.backbone_revision)
+        config.backbone = config.backbone_revision = None
+        dtype = kwargs.get("dtype", "auto")
+        return merged if dtype in ("auto", None) else merged.to(dtype)
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **_: Any) -> Any:
+        """Encode a batch and tag its tokens. Returns a `TaggerOutput`."""
+        hidden = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        return TaggerOutput(logits=self.heads.tags(hidden).float(), last_hidden_state=hidden)
+
+    def describe(self, hidden: Tensor, attention_mask: Tensor, spans: Tensor) -> Description:
+        """Give any spans their sentiment, opinion words and category, with no second pass.
+
+        Args:
+            hidden: The `last_hidden_state` of `forward`.
+            attention_mask: The mask of that pass.
+            spans: `(spans, 4)`. The row in the batch, the first token, the token after the last,
+                and 1 where the span is the opinion of a finding that names no aspect, else 0.
+        """
+        return self.heads.describe(hidden, attention_mask, spans)
+
+    def embed_names(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
+        """Category names as `(names, name_size)` unit vectors, to compare with a `Description`."""
+        hidden = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        return F.normalize(self.heads.name(masked_mean(hidden, attention_mask)).float(), dim=-1)
