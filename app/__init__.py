@@ -1,1 +1,42 @@
-"""Zero-shot aspect-based sentiment analysis."""
+"""Zero-shot aspect-based sentiment analysis. Importing it registers the task and the models."""
+
+from transformers import (
+    AutoConfig,
+    AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
+)
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from zero_shot_absa.checkpoints import DEFAULT
+from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.records import Finding
+from zero_shot_absa.modeling.corn.configuration import CornConfig
+from zero_shot_absa.modeling.corn.modeling import CornModel
+from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
+from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
+from zero_shot_absa.pipelines.absa import AbsaPipeline
+from zero_shot_absa.pipelines.loading import TASK
+
+__all__ = [
+    "DEFAULT",
+    "AbsaPipeline",
+    "AbsaTagger",
+    "AbsaTaggerConfig",
+    "CornConfig",
+    "CornModel",
+    "Finding",
+    "InputError",
+]
+
+AutoConfig.register(AbsaTaggerConfig.model_type, AbsaTaggerConfig)
+AutoModelForTokenClassification.register(AbsaTaggerConfig, AbsaTagger)
+AutoConfig.register(CornConfig.model_type, CornConfig)
+AutoModelForSequenceClassification.register(CornConfig, CornModel)
+PIPELINE_REGISTRY.register_pipeline(
+    TASK,
+    pipeline_class=AbsaPipeline,
+    # Auto classes only: a concrete class would load a stock checkpoint with random weights.
+    pt_model=(AutoModelForSequenceClassification, AutoModelForTokenClassification),
+    default={"model": (DEFAULT, "main")},
+    type="text",
+)

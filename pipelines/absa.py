@@ -1,0 +1,114 @@
+"""The `zero-shot-absa` pipeline."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
+
+import torch
+from transformers import AutoTokenizer, Pipeline
+
+from zero_shot_absa.core.categories import as_categories
+from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.records import Finding
+from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
+from zero_shot_absa.pipelines.batching import blocks
+from zero_shot_absa.pipelines.nli.entailment import label_order
+from zero_shot_absa.pipelines.nli.reader import NliReader
+from zero_shot_absa.pipelines.requests import Request, make_request
+from zero_shot_absa.pipelines.tagging import TaggerReader
+
+BATCH_SIZE = 32
+BLOCK_CHARACTERS = 200_000  # how far a stream is read ahead
+Options = dict[str, Any]
+
+
+class AbsaPipeline(Pipeline):
+    """Says what texts talk about, how they feel about each thing, and in which words.
+
+    Options go to `pipeline("zero-shot-absa", ...)` or to each call:
+        categories: Your own categories: a list of names, or a dict of name to a description or
+            example words.
+        aspects: Ask about these only: strings, or `(start, end)` pairs.
+        entity: For an NLI model, what is being reviewed, such as "Restaurant".
+        casting: For an NLI model, "default" or "paper".
+        templates: For an NLI model, your own hypotheses.
+        batch_size: How many sentences, or NLI pairs, the model reads at once.
+    """
+
+    _load_tokenizer = None  # where there is one: an adapter's folder has none
+    _load_processor = _load_image_processor = _load_video_processor = False
+    _load_feature_extractor = False
+
+    def __init__(self, model: Any, tokenizer: Any = None, **kwargs: Any) -> None:
+        is_tagger = isinstance(model, AbsaTagger)
+        if not is_tagger:
+            label_order(model)
+        if tokenizer is None:
+            source, revision = getattr(model, "tokenizer_source", (model.name_or_path, None))
+            tokenizer = AutoTokenizer.from_pretrained(source, revision=revision)
+        self.reader = TaggerReader(model, tokenizer) if is_tagger else NliReader(model, tokenizer)
+        kwargs.pop("local_files_only", None)
+        super().__init__(model, tokenizer, **kwargs)
+        model.eval()
+        if self.device.type == "cpu" and kwargs.get("dtype") == "auto":
+            model.float()  # a checkpoint may be stored in half precision, which is slow here
+
+    def _sanitize_parameters(  # type: ignore[override]
+        self, aspects: Any = None, categories: Any = None, **options: Any
+    ) -> tuple[Options, Options, Options]:
+        options = {name: value for name, value in options.items() if value is not None}
+        self.reader.check(**options)
+        if categories is not None:
+            options["categories"] = as_categories(categories)
+        if isinstance(aspects, Iterator):
+            aspects = list(aspects)
+        return {} if aspects is None else {"aspects": aspects}, options, {}
+
+    def __call__(  # type: ignore[override]
+        self, inputs: Any, *, batch_size: int | None = None, **options: Any
+    ) -> Any:
+        """Analyse one text, a list of texts, or a stream of them.
+
+        A text is a string, or a dict of `text` and `aspects`. One text gives a list of findings.
+        A list, tuple or column gives a list of those, and a generator or dataset an iterator.
+        """
+        asked, reading, _ = self._sanitize_parameters(**options)
+        asked = self._preprocess_params | asked
+        size = next(size for size in (batch_size, self._batch_size, BATCH_SIZE) if size is not None)
+        if not isinstance(size, int) or size < 1:
+            raise InputError(f"batch_size must be a whole number above 0; got {size!r}.")
+        reading = self._forward_params | reading | {"batch_size": size}
+
+        many = _holds_texts(inputs)
+        items = enumerate(inputs if many else [inputs])
+        requests = (self.preprocess(item, position=position, **asked) for position, item in items)
+        if many and not isinstance(inputs, Sequence) and not hasattr(inputs, "tolist"):
+            return self._stream(requests, reading)
+        results = list(self._stream(list(requests), reading))  # a bad input fails before any work
+        return results if many else results[0]
+
+    def _stream(self, requests: Iterable[Request], reading: Options) -> Iterator[list[Finding]]:
+        for block in blocks(requests, BLOCK_CHARACTERS, lambda request: len(request.text) + 20):
+            yield from map(self.postprocess, self.forward(block, **reading))
+
+    def preprocess(self, input_: Any, **asked: Any) -> Any:
+        return make_request(input_, **asked)
+
+    def _forward(self, input_tensors: Any, **reading: Any) -> Any:
+        self.reader.read(input_tensors, **reading)
+        return input_tensors
+
+    def postprocess(self, model_outputs: Any, **_: Any) -> list[Finding]:
+        return model_outputs.answer()
+
+    def save_pretrained(self, save_directory: str | os.PathLike, **kwargs: Any) -> None:
+        """Save the model and tokenizer, without the copied code that needs `trust_remote_code`."""
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.reader.tokenizer.save_pretrained(save_directory, **kwargs)
+
+
+def _holds_texts(inputs: object) -> bool:
+    """Whether `inputs` is many texts in order. A set has none, and a table yields its headers."""
+    if isinstance(inputs, str | bytes | Mapping | Set) or getattr(inputs, "ndim", 1) != 1:
+        return False
+    return isinstance(inputs, Iterable | torch.utils.data.Dataset)

@@ -1,0 +1,41 @@
+"""Opens the pipeline for a command: no progress bars or notices, and short errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from transformers import pipeline
+from transformers.utils import logging
+
+from zero_shot_absa.checkpoints import DEFAULT
+from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.pipelines.absa import AbsaPipeline
+
+TASK = "zero-shot-absa"
+
+
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """Silence transformers while `model` loads, and tell a failure in one line."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"Cannot load the model {model!r}: {cause}") from error
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+def load_pipeline(model: str | None = None, **options: Any) -> AbsaPipeline:
+    """The pipeline on a folder or Hub id, or on the shipped tagger. Options of None are left out."""
+    model = str(model or DEFAULT)
+    options = {name: value for name, value in options.items() if value is not None}
+    with loading(model):
+        return pipeline(TASK, model=model, **options)  # type: ignore[call-overload]

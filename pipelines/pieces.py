@@ -1,0 +1,62 @@
+"""Turns words into a tagger's token ids.
+
+Each word is tokenised alone. So a tag always covers whole words whatever the tokenizer, and
+offsets come from the caller's text and never from a normalised copy of it.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from torch import Tensor
+from transformers import PreTrainedTokenizerBase
+
+from zero_shot_absa.core.sentences import split_words
+from zero_shot_absa.pipelines.batching import pad_with_mask
+from zero_shot_absa.pipelines.windows import MAX_WORDS
+
+MAX_PIECES = 8  # for one word, so that a full window fits the 512 positions of any encoder
+MAX_LETTERS = 100
+
+
+class Pieces(NamedTuple):
+    """Token ids, where word `i` is `ids[bounds[i]:bounds[i + 1]]`."""
+
+    ids: list[int]
+    bounds: list[int]
+
+
+def _readable(word: str) -> str:
+    """Emoji are spelled out, since most vocabularies cannot tell a thumb up from a thumb down."""
+    if unicodedata.category(word[0]) == "So":
+        return unicodedata.name(word[0], "symbol").lower()
+    plain = unicodedata.normalize("NFKC", word[:MAX_LETTERS]).replace("’", "'")
+    return plain.encode(errors="replace").decode()
+
+
+class WordTokenizer:
+    """A tokenizer for lists of words, which remembers the words that it has seen."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
+        self.tokenizer = tokenizer
+        self.first, *_, self.last = tokenizer.encode("a")
+        self.pad_id: int = tokenizer.pad_token_id
+        self._word_ids = lru_cache(maxsize=100_000)(self._tokenize)
+
+    def _tokenize(self, word: str) -> list[int]:
+        ids = self.tokenizer.encode(" " + _readable(word), add_special_tokens=False)
+        return ids[:MAX_PIECES] or [self.tokenizer.unk_token_id]
+
+    def __call__(self, words: Iterable[str]) -> Pieces:
+        ids, bounds = [self.first], [1]
+        for word in words:
+            ids += self._word_ids(word)
+            bounds.append(len(ids))
+        ids.append(self.last)
+        return Pieces(ids, bounds)
+
+    def phrases(self, phrases: Sequence[str]) -> tuple[Tensor, Tensor]:
+        """Names or short descriptions as `input_ids` and `attention_mask`."""
+        rows = [self(text[a:b] for a, b in split_words(text)[:MAX_WORDS]).ids for text in phrases]
+        return pad_with_mask(rows, self.pad_id)
