@@ -1,0 +1,1 @@
+"""Post-trains CORN on RNLI or any other NLI dataset."""

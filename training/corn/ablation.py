@@ -1,0 +1,74 @@
+"""The ablation of the paper's Table 5: a backbone before post-training, and after each kind."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+from zero_shot_absa.evaluation.suites import Row, run_suite
+from zero_shot_absa.pipelines.loading import load_pipeline
+from zero_shot_absa.training.corn.task import CornRecipe, train_corn
+
+VARIANTS = {
+    "CE": {"loss": "ce", "data_config": "default"},
+    "SCL": {"loss": "scl", "data_config": "default"},
+    "SCL-prompts": {"loss": "scl", "data_config": "prompts"},
+}
+COLUMNS = {
+    "ASC accuracy": ("ASC", "accuracy"),
+    "ASC macro-F1": ("ASC", "macro_f1"),
+    "AE token accuracy": ("AE", "token_accuracy"),
+    "E2E token macro-F1": ("E2E", "token_macro_f1"),
+    "E2E exact F1": ("E2E", "f1"),
+}
+Runs = dict[str, list[list[Row]]]
+
+
+def _scores(model: str, folder: Path, limit: int | None, dtype: str | None) -> list[Row]:
+    """A model's rows on the `corn` suite, kept in `folder` once they are worked out."""
+    key = hashlib.sha256(repr((model, limit, dtype)).encode())
+    kept = folder / f"scores-{key.hexdigest()[:12]}.json"
+    if not kept.exists():
+        rows = run_suite(load_pipeline(model, dtype=dtype), "corn", limit=limit)
+        folder.mkdir(parents=True, exist_ok=True)
+        partial = kept.with_suffix(".partial")
+        partial.write_text(json.dumps(rows, indent=1))
+        partial.replace(kept)
+    return json.loads(kept.read_text())
+
+
+def run_ablation(
+    recipe: CornRecipe,
+    out: Path,
+    seeds: int,
+    compare: Sequence[str] = (),
+    limit: int | None = None,
+    dtype: str | None = None,
+) -> Runs:
+    """Score the backbone and the models to `compare`, then train and score each variant."""
+    runs = {m: [_scores(m, out / "scores", limit, dtype)] for m in (*compare, recipe.backbone)}
+    for seed in range(seeds):
+        for name, settings in VARIANTS.items():
+            folder = out / f"{name.lower()}-seed{seed}"
+            train_corn(recipe.model_copy(update={**settings, "seed": seed}), folder)
+            rows = _scores(str(folder), folder / "training", limit, dtype)
+            runs.setdefault(f"+ {name}", []).append(rows)
+    return runs
+
+
+def _figures(runs: list[list[Row]], task: str, metric: str) -> Iterator[str]:
+    by_domain: dict[Any, list[float]] = {}
+    for row in (row for rows in runs for row in rows if row["task"] == task):
+        by_domain.setdefault(row["domain"], []).append(100 * row["scores"][metric])
+    for values in by_domain.values():
+        yield f"{mean(values):.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")
+
+
+def format_ablation(runs: Runs) -> str:
+    """A Markdown table of restaurants / laptops: the mean over seeds, and the deviation."""
+    lines = [["model", *COLUMNS], ["---"] * (1 + len(COLUMNS))]
+    for name, rows in runs.items():
+        lines.append([name, *(" / ".join(_figures(rows, *at)) for at in COLUMNS.values())])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,19 @@
+# Section 4.2 of the CORN paper. It needs a GPU, where `auto` precision is a 16-bit one.
+backbone: facebook/bart-large
+data_config: default
+loss: scl
+temperature: 0.1
+max_length: 512
+max_steps: null
+epochs: 10
+batch_size: 16
+learning_rate: 1.0e-5
+head_learning_rate: 1.0e-5
+weight_decay: 0.0
+warmup: 0.0
+freeze_embeddings: false
+validate_every: null
+validation_examples: 15000
+prototype_examples: 1000
+patience: 2
+save_every: 1000

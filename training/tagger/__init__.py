@@ -1,0 +1,1 @@
+"""Trains the tagger on texts with findings."""
