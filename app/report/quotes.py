@@ -10,7 +10,7 @@ from zero_shot_absa.marking import cut
 from zero_shot_absa.masking import name_blanks
 
 CONTEXT = 140  # characters on each side of the finding, at most
-ENOUGH = 70  # a shorter passage takes in the sentences beside it
+ENOUGH = 40  # a shorter passage takes in the sentences beside it
 MAX_LENGTH = 700
 
 

@@ -110,6 +110,7 @@ class Figures(TypedDict):
     reviews: int
     left_out: dict[str, int]
     overall: Category
+    no_verdict: int  # the reviews that are neither positive nor negative overall
     categories: list[Category]
     complaints: list[str]
     praise: list[str]

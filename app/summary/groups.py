@@ -6,7 +6,12 @@ from collections.abc import Sequence
 from zero_shot_absa.masking import mask
 from zero_shot_absa.summary.figures import Difference, Groups
 from zero_shot_absa.summary.labels import label
-from zero_shot_absa.summary.segments import MAX_DIFFERENCES, Segments, candidates, with_those_of
+from zero_shot_absa.summary.segments import (
+    MAX_DIFFERENCES,
+    Segments,
+    candidates,
+    compared_categories,
+)
 from zero_shot_absa.summary.statistics import beyond_chance, gap
 
 MAX_TESTED = 500
@@ -15,23 +20,21 @@ BLANK = "(blank)"
 OTHERS = "(all others)"
 
 
-def compare_groups(
-    db: sqlite3.Connection, column: str, tested: Sequence[str], shown: Sequence[str]
-) -> Groups:
+def compare_groups(db: sqlite3.Connection, column: str, ranked: Sequence[str]) -> Groups:
     """The groups that stand out for a complaint and the largest ones, with the rest as one."""
     largest = db.execute(
         "SELECT group_cell FROM reviews GROUP BY 1 ORDER BY COUNT(*) DESC, 1 LIMIT ?", (MAX_TESTED,)
     )
     names = _names([cell for (cell,) in largest])
     segments = Segments(db, "group", lambda cell: names.get(cell, OTHERS))
-    differences = _standouts(segments, list(names.values()), tested)
+    differences = _standouts(segments, list(names.values()), ranked)
 
-    ranked = dict.fromkeys([*(each["segment"] for each in differences), *names.values()])
-    kept = set(list(ranked)[:MAX_SHOWN])
+    notable = dict.fromkeys([*(each["segment"] for each in differences), *names.values()])
+    kept = set(list(notable)[:MAX_SHOWN])
     if len(kept) < len(names):
         names = {cell: name for cell, name in names.items() if name in kept}
         segments = Segments(db, "group", lambda cell: names.get(cell, OTHERS))
-    categories = with_those_of(differences, shown)
+    categories = compared_categories(differences, ranked)
     listed = [*names.values(), *([OTHERS] if OTHERS in segments.names else [])]
     return {
         "column": label(column),

@@ -33,7 +33,8 @@ def _headline(figures: Figures, width: int) -> Iterator[str]:
     if overall["positive"] or overall["negative"]:
         yield (
             f"Overall: {percent(overall['positive'], reviews)} positive ({overall['positive']:,}), "
-            f"{percent(overall['negative'], reviews)} negative ({overall['negative']:,})"
+            f"{percent(overall['negative'], reviews)} negative ({overall['negative']:,}), "
+            f"{percent(figures['no_verdict'], reviews)} with no verdict on the whole"
         )
         yield from (f"  {line}" for line in _opinion_lines(overall, width - 2))
     else:

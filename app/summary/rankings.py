@@ -30,6 +30,15 @@ def rank_categories(db: sqlite3.Connection) -> tuple[Category, list[Category]]:
     return _category(db, OVERALL), [_category(db, name) for name in ranked]
 
 
+def count_verdicts(db: sqlite3.Connection) -> int:
+    """The number of reviews that praise or blame the thing as a whole."""
+    return db.execute(
+        """SELECT COUNT(DISTINCT review) FROM findings
+        WHERE category = ? AND stance IN ('positive', 'negative')""",
+        (OVERALL,),
+    ).fetchone()[0]
+
+
 def top(categories: Iterable[Category], sentiment: str) -> list[str]:
     """The categories that most reviews praise, or complain about."""
     counts = {

@@ -8,6 +8,8 @@ from zero_shot_absa.summary.figures import JUDGEMENTS, Difference, Segment
 from zero_shot_absa.summary.statistics import MIN_REVIEWS, share
 
 MAX_DIFFERENCES = 8
+MAX_COMPARED = 10
+MIN_LEADING = 4
 
 # Reviews counted by category and sentiment, and their number in all.
 Pool = tuple[Counter[tuple[str, str]], int]
@@ -76,6 +78,7 @@ def candidates(
     ]
 
 
-def with_those_of(differences: Sequence[Difference], categories: Sequence[str]) -> list[str]:
-    """`categories`, followed by any other that a difference is about."""
-    return list(dict.fromkeys([*categories, *(each["category"] for each in differences)]))
+def compared_categories(differences: Sequence[Difference], ranked: Sequence[str]) -> list[str]:
+    """The categories that the differences are about, made up with the first of `ranked`."""
+    chosen = dict.fromkeys([*ranked[:MIN_LEADING], *(each["category"] for each in differences)])
+    return list(dict.fromkeys([*chosen, *ranked]))[: max(MAX_COMPARED, len(chosen))]

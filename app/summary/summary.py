@@ -13,13 +13,12 @@ from zero_shot_absa.summary.figures import NO_CATEGORY, Figures
 from zero_shot_absa.summary.groups import compare_groups
 from zero_shot_absa.summary.labels import label, plain_cell, read_rating
 from zero_shot_absa.summary.plain_text import format_summary
-from zero_shot_absa.summary.rankings import rank_categories, top
+from zero_shot_absa.summary.rankings import count_verdicts, rank_categories, top
 from zero_shot_absa.summary.ratings import rate_complaints
 from zero_shot_absa.summary.trend import follow_trend
 
 BROKEN = "with an error"
 REPEATED = "with a repeated id"
-MAX_COMPARED = 10
 
 _TIME_OF_DAY = re.compile(r"(?<![\d:+-])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
 
@@ -98,12 +97,13 @@ class Summary:
         ledger.index_findings(db)
         overall, categories = rank_categories(db)
         complaints, praise = top(categories, "negative"), top(categories, "positive")
-        tested = [OVERALL, *(each["name"] for each in categories if each["name"] != NO_CATEGORY)]
-        shown = list(dict.fromkeys([OVERALL, *complaints, *tested]))[:MAX_COMPARED]
+        names = (each["name"] for each in categories if each["name"] != NO_CATEGORY)
+        ranked = list(dict.fromkeys([OVERALL, *complaints, *names]))
         figures: Figures = {
             "reviews": reviews,
             "left_out": dict((+self._left_out).most_common()),
             "overall": overall,
+            "no_verdict": reviews - count_verdicts(db),
             "categories": categories,
             "complaints": complaints,
             "praise": praise,
@@ -112,11 +112,11 @@ class Summary:
             "trend": None,
         }
         if reviews and self.rating_column:
-            figures["ratings"] = rate_complaints(db, self.rating_column, set(tested))
+            figures["ratings"] = rate_complaints(db, self.rating_column, set(ranked))
         if reviews and self.group_by:
-            figures["groups"] = compare_groups(db, self.group_by, tested, shown)
+            figures["groups"] = compare_groups(db, self.group_by, ranked)
         if reviews and self.date_column:
-            figures["trend"] = follow_trend(db, self.date_column, self.date_order, tested, shown)
+            figures["trend"] = follow_trend(db, self.date_column, self.date_order, ranked)
         return figures
 
     def _check_columns_met(self) -> None:

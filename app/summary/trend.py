@@ -11,16 +11,17 @@ from zero_shot_absa.data_scripts.dates import parse_dates
 from zero_shot_absa.summary.figures import JUDGEMENTS, Difference, Period, Trend
 from zero_shot_absa.summary.labels import label
 from zero_shot_absa.summary.periods import choose_unit, day_name, is_partial, period_of
-from zero_shot_absa.summary.segments import MAX_DIFFERENCES, Segments, candidates, with_those_of
+from zero_shot_absa.summary.segments import (
+    MAX_DIFFERENCES,
+    Segments,
+    candidates,
+    compared_categories,
+)
 from zero_shot_absa.summary.statistics import beyond_chance
 
 
 def follow_trend(
-    db: sqlite3.Connection,
-    column: str,
-    order: str | None,
-    tested: Sequence[str],
-    shown: Sequence[str],
+    db: sqlite3.Connection, column: str, order: str | None, ranked: Sequence[str]
 ) -> Trend:
     """The shares in each period that has reviews, and the steps in them."""
     cells = dict(db.execute("SELECT date_cell, COUNT(*) FROM reviews GROUP BY 1"))
@@ -36,10 +37,10 @@ def follow_trend(
 
     calendar = sorted(set(period_by_day.values()))
     partial = {each.name for each in (calendar[0], calendar[-1]) if is_partial(each, days)}
-    differences = _changes(segments, [each.name for each in calendar], tested)
+    differences = _changes(segments, [each.name for each in calendar], ranked)
     periods: list[Period] = [
         {
-            **segments.describe(each.name, with_those_of(differences, shown)),
+            **segments.describe(each.name, compared_categories(differences, ranked)),
             "partial": each.name in partial,
             "after_gap": (each.start - before.start).days > before.days,
         }

@@ -171,13 +171,14 @@ const CHARTS = (() => {
     const ticks = runs.flat().filter((_, index) => (rows.length - 1 - index) % step === 0);
     const tick = (row) =>
       row.name.replace("week of ", "").replace(/ (\d+)$/, "<br>$1") + (row.partial ? "<br>partial" : "");
-    const axis = { automargin: true, fixedrange: true, zeroline: false };
+    const labels = { tickvals: ticks.map((row) => row.x), ticktext: ticks.map(tick) };
+    const axis = { ticklabelstandoff: 6, automargin: true, fixedrange: true, zeroline: false };
     return [
       STANCES.flatMap((stance) => runs.flatMap((run) => trendTraces(run, stance))),
       layout({
         height: 340,
         margin: { l: 4, r: 20, t: 10, b: 4 },
-        xaxis: { ...axis, showgrid: false, tickangle: 0, tickvals: ticks.map((row) => row.x), ticktext: ticks.map(tick) },
+        xaxis: { ...axis, ...labels, showgrid: false, tickangle: 0 },
         yaxis: { ...axis, gridcolor: color("line"), tickformat: ".1~%", rangemode: "tozero" },
       }),
     ];

@@ -92,7 +92,7 @@ def test_a_click_on_a_bar_shows_a_labelled_sample_with_highlights(page):
 
 def test_a_change_opens_the_reviews_since(page):
     [change] = [each for each in select(page, "#trend .points button") if "delivery" in each.text]
-    assert change.text.endswith("rose from 0% to 100% of reviews since Oct 2025")
+    assert change.text == "Complaints about delivery: 100% of reviews since Oct 2025, up from 0%"
     click(page, change)
     months = {about.split(" · ")[1][:3] for about in texts(page, "#evidence-quotes small")}
     assert months

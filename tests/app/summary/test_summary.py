@@ -38,7 +38,7 @@ def test_overall_is_the_headline_and_outside_the_rankings(summary_of):
     assert (figures["complaints"], figures["praise"]) == (["price"], [])
     [price] = figures["categories"]
     assert [(each["name"], each["negative"]) for each in price["aspects"]] == [("(not named)", 1)]
-    assert "Overall: 50% positive (1), 0% negative (0)" in str(summary)
+    assert "Overall: 50% positive (1), 0% negative (0), 50% with no verdict" in str(summary)
     assert "- cost a fortune" in str(summary)
 
 
