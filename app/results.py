@@ -157,7 +157,7 @@ def _read_saved(path: Path) -> Iterator[AnalysedRow]:
 def _saved_records(path: Path) -> Iterator[dict[str, Any]]:
     if path.is_file() and (workbook := open_workbook(path)):
         sheets = [name for name in workbook.sheet_names if re.fullmatch(rf"{SHEET}( \d+)?", name)]
-        for sheet in sheets or [None]:
+        for sheet in sheets or workbook.sheet_names[:1]:
             yield from map(_join_continued, read_records(path, TABLE_COLUMNS, sheet))
     elif format_suffix(path) == ".csv":
         for record in read_records(path, TABLE_COLUMNS):

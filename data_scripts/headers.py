@@ -50,7 +50,7 @@ def find_header(rows: Sequence[Cells], expected: Collection[str]) -> int:
 def read_header(rows: Sequence[Cells], expected: Collection[str]) -> tuple[list[str], int]:
     """The names of the columns from `rows[0]` on, and how many rows the header takes."""
     header, second, third = [*rows[:3], (), ()][:3]
-    if _holds_data(header) and not names_text(header, expected):
+    if (_holds_data(header) or _is_sentence(header)) and not names_text(header, expected):
         shown = ", ".join(str(cell)[:30] for cell in header[:4])
         raise InputError(
             f"The first row ({shown}) looks like data. Add a row of column names above it, "
@@ -83,6 +83,14 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 def _holds_data(cells: Cells) -> bool:
     return any(_NUMBER_OR_DATE.fullmatch(str(cell).strip()) for cell in cells)
+
+
+def _is_sentence(cells: Cells) -> bool:
+    """Whether a row is one statement, whole or cut at its commas, and so no question or name."""
+    line = ",".join(map(str, cells)).strip()
+    cut = line[:1].isupper() and all(str(cell).lstrip()[:1].islower() for cell in cells[1:])
+    worded = all(len(str(cell).split()) >= (3 if len(cells) == 1 else 2) for cell in cells)
+    return (cut or len(cells) == 1) and worded and "?" not in line and not line.endswith(":")
 
 
 def _heads(cells: Cells, below: Sequence[Cells]) -> bool:

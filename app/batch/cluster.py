@@ -3,6 +3,8 @@
 import json
 import logging
 import os
+import re
+import socket
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -64,12 +66,15 @@ def analyse_on_ray(
 
 def _connect(address: str) -> None:
     """Join a running cluster. A new one would probe cloud addresses, whatever its settings."""
-    if address in ("", "local") or "://" in address:
+    if address != "auto" and not re.fullmatch(r"[^/]+:\d+", address):
         raise InputError("--ray takes the HOST:PORT of a cluster begun with `ray start`, or auto.")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     try:
+        if address != "auto":  # Ray itself would retry a wrong address for minutes
+            host, _, port = address.rpartition(":")
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError) as error:
+    except (OSError, ValueError, OverflowError) as error:
         raise InputError(f"Cannot reach Ray at {address}: {error}") from None
     ray.data.DataContext.get_current().enable_progress_bars = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)

@@ -59,7 +59,7 @@ def run_job(job: Job, summary: Summary) -> int:
         _tell_columns(sources, job.output)
         # With a cluster, this machine only checks the model, and need not have the workers' GPU.
         analyst = Analyst(replace(settings, device="cpu") if job.ray else settings)
-        about = _describe(job, settings, sources, analyst.pipeline.model.name_or_path)
+        about = _describe(job, settings, sources, str(analyst.pipeline.model.name_or_path))
         if targets:
             folder = hidden_beside(targets[0], "progress")
         else:

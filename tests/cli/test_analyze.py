@@ -134,6 +134,7 @@ def test_several_files_are_one_table_with_the_users_categories():
         ("--output missing/out.csv", "no folder missing"),
         ("link.csv", "named twice"),
         ("--text-column body", "'date', 'text'"),
+        ("--device cuda:99", "no device 'cuda:99'"),
         ("--group-by shop", "'date', 'text'"),
         ("--date-column date", "--date-order"),
         ("--text-column text --expect date=positive", "--expect"),

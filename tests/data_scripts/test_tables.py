@@ -141,9 +141,17 @@ def test_columns_without_a_name_of_their_own_are_kept(tmp_path):
     assert record == {"column 1": "0", "text": "Good", "text 2": "Bad"}
 
 
-def test_a_file_without_a_header_does_not_lose_its_first_row(tmp_path):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,Great food\n2,Rude staff\n",
+        "The food was great\nRude staff\n",
+        "Nice room, bad bed\nOK\n",
+    ],
+)
+def test_a_file_without_a_header_does_not_lose_its_first_row(tmp_path, text):
     with pytest.raises(InputError, match="looks like data"):
-        values(saved(tmp_path, "a.csv", "1,Great food\n2,Rude staff\n"))
+        values(saved(tmp_path, "a.csv", text))
 
 
 def test_a_broken_csv_row_costs_no_other(tmp_path):

@@ -2,8 +2,8 @@
 
 import json
 import os
+import secrets
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -29,7 +29,7 @@ pytestmark = [
 PORT = 6399
 
 
-def wait_for(condition, seconds=300):
+def wait_for(condition, seconds=150):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
@@ -37,16 +37,22 @@ def wait_for(condition, seconds=300):
 
 
 @pytest.fixture
-def head():
+def head(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
+        token = Path(folder, "token")
+        token.write_text(secrets.token_hex(32))
+        monkeypatch.setenv("RAY_AUTH_TOKEN_PATH", str(token))
+        monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         options = (
             f"start --head --block --port={PORT} --node-ip-address=127.0.0.1 --num-cpus=2 "
             "--include-dashboard=false --disable-usage-stats --object-store-memory=200000000"
         )
         command = [Path(sys.executable).with_name("ray"), *options.split(), f"--temp-dir={folder}"]
-        process = psutil.Popen(command, env={**os.environ, "RAY_USAGE_STATS_ENABLED": "0"})
+        process = psutil.Popen(command)
         try:
-            wait_for(lambda: list(Path(folder).glob("session_latest/sockets/raylet")))
+            ready = Path(folder, "session_latest/sockets/raylet")
+            wait_for(lambda: ready.exists() or process.poll() is not None)
+            assert process.poll() is None
             yield process
         finally:
             family = [process, *process.children(recursive=True)]
