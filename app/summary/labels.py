@@ -10,6 +10,9 @@ MAX_LABEL = 60
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _INCOMPLETE = frozenset({"no", "not", "lack of", "without", "too much", "too many", "more"})
+_FRAGMENT = re.compile(
+    r"(?:(?:an?|the|and|but|of|on|in|to|for|with|it|is|was|too|very|so|\d++)\b|[ ,.:;'-])*"
+)
 _DETERMINER = re.compile(r"^(?:the|an?|this|these|my|our|their|its) (?=\S)")
 
 
@@ -30,9 +33,14 @@ def spelling(words: str) -> str:
 
 
 def opinion_phrase(opinion: str, aspect: str) -> str:
-    """An opinion as it is listed. One that says nothing alone takes its aspect: "no hot water"."""
+    """An opinion as it is listed, or "" for a fragment such as "a" or "too".
+
+    One that needs its aspect takes it along: "no hot water".
+    """
     words = spelling(opinion)
-    return spelling(f"{words} {aspect}") if words in _INCOMPLETE else words
+    if words in _INCOMPLETE:
+        return spelling(f"{words} {aspect}") if aspect else ""
+    return "" if _FRAGMENT.fullmatch(words) else words
 
 
 @lru_cache(maxsize=20_000)

@@ -99,7 +99,7 @@ def _tally(db: sqlite3.Connection, name: str, where: str, values: tuple[str, ...
 def _typical_words(db: sqlite3.Connection, where: str, values: tuple[str, ...]) -> list[str]:
     rows = db.execute(
         f"""SELECT words FROM findings JOIN opinions ON opinions.finding = findings.id
-        WHERE {where} GROUP BY words
+        WHERE {where} AND words != '' GROUP BY words
         ORDER BY COUNT(DISTINCT review) DESC, MAX(score) DESC, words LIMIT ?""",
         (*values, MAX_WORDS),
     )

@@ -64,6 +64,13 @@ def test_bare_mentions_are_not_lukewarm_and_do_not_rank(summary_of):
     assert parking["words"]["negative"] == ["no parking"]
 
 
+def test_fragments_count_but_are_not_typical_words(summary_of):
+    opinions = ["a", "too", "in the", "3", "too loud"]
+    reviews = [(f"fan {each}", ("fan", each, "negative", "noise")) for each in opinions]
+    [noise] = summary_of(*reviews).figures["categories"]
+    assert (noise["negative"], noise["words"]["negative"]) == (5, ["too loud"])
+
+
 def test_aspects_are_ranked_where_the_model_gives_no_categories(summary_of):
     figures = summary_of(
         ("bad key", ("key", None, "negative", None)),
