@@ -1,5 +1,8 @@
 """Zero-shot aspect-based sentiment analysis. Importing it registers the task and the models."""
 
+from importlib import import_module
+from typing import Any
+
 from transformers import (
     AutoConfig,
     AutoModelForSequenceClassification,
@@ -40,3 +43,17 @@ PIPELINE_REGISTRY.register_pipeline(
     default={"model": (DEFAULT, "main")},
     type="text",
 )
+
+# These bring in pandas and the chart library, so they load on first use.
+_ON_FIRST_USE = {
+    "highlight": "notebook",
+    "summarize": "frames",
+    "to_dataframe": "frames",
+    "write_report": "report",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

@@ -18,112 +18,20 @@ _BREAK = regex.compile(
 )
 _WORD_BEFORE = regex.compile(r"(?r)(?<![\w'’])\p{L}{1,7}")
 _WORD_AFTER = regex.compile(r"(\s{0,8})[\"'“‘(\[*-]?(\w{0,16})(\.?)")
-_ADDRESS = regex.compile(r"(?:://|www\.|\w@)\S*$|^\S*\w@\w")
+_ADDRESS = regex.compile(r"(?:://|\bwww(?=\.|$)|\w@)\S*$|^\S*\w@\w")
 
 # These stand before the rest of their sentence.
-_LEADING = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "prof",
-        "st",
-        "mt",
-        "vs",
-        "approx",
-        "appx",
-        "aprox",
-        "esp",
-        "incl",
-        "cf",
-        "feat",
-        "ft",
-    ]
-)
+_LEADING = frozenset("""mr mrs ms dr prof st mt vs approx appx aprox esp incl cf feat ft""".split())
 # These may also end it, so a capital after them starts a new one.
 _TRAILING = frozenset(
-    [
-        "etc",
-        "inc",
-        "ltd",
-        "co",
-        "corp",
-        "jr",
-        "sr",
-        "ave",
-        "blvd",
-        "rd",
-        "dept",
-        "min",
-        "mins",
-        "hr",
-        "hrs",
-        "sec",
-        "secs",
-        "mo",
-        "mos",
-        "yr",
-        "yrs",
-        "wk",
-        "wks",
-        "lb",
-        "lbs",
-        "oz",
-        "qt",
-        "pt",
-        "sq",
-        "mm",
-        "cm",
-        "ml",
-        "gal",
-        "tsp",
-        "tbsp",
-        "pkg",
-        "misc",
-        "avg",
-        "jan",
-        "feb",
-        "apr",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-    ]
+    """etc inc ltd co corp jr sr ave blvd rd dept min mins hr hrs sec secs mo mos yr yrs wk
+    wks lb lbs oz qt pt sq mm cm ml gal tsp tbsp pkg misc avg jan feb apr aug sep sept
+    oct nov dec""".split()
 )
-_BEFORE_NUMBER = frozenset(["no", "vol", "ver", "pg", "pp", "ch", "ep", "rm", "gen"])
+_BEFORE_NUMBER = frozenset("no vol ver pg pp ch ep rm gen".split())
 _ENDINGS = frozenset(
-    [
-        "com",
-        "net",
-        "org",
-        "edu",
-        "gov",
-        "co",
-        "uk",
-        "io",
-        "js",
-        "exe",
-        "dll",
-        "pdf",
-        "doc",
-        "docx",
-        "xls",
-        "xlsx",
-        "csv",
-        "txt",
-        "jpg",
-        "png",
-        "gif",
-        "mp3",
-        "mp4",
-        "avi",
-        "wav",
-        "zip",
-        "html",
-    ]
+    """com net org edu gov co uk io js exe dll pdf doc docx xls xlsx csv txt jpg png gif
+    mp3 mp4 avi wav zip html""".split()
 )
 
 

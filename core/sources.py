@@ -15,6 +15,11 @@ from zero_shot_absa.core.errors import InputError
 SOURCES = Path(__file__).with_name("sources.tsv")
 
 
+def cache_folder() -> Path:
+    """Where downloads and parses are kept."""
+    return Path(os.environ.get("ABSA_CACHE_DIR") or pooch.os_cache("zero-shot-absa"))
+
+
 def fetch(name: str, *, sources: Path = SOURCES) -> Path:
     """The local path of a file that `sources` names, such as "opinion_lexicon/positive-words.txt".
 
@@ -26,7 +31,7 @@ def fetch(name: str, *, sources: Path = SOURCES) -> Path:
         return local
     source = _look_up(name, sources)
     cache = pooch.create(
-        path=os.environ.get("ABSA_CACHE_DIR") or pooch.os_cache("zero-shot-absa"),
+        path=cache_folder(),
         base_url="",
         registry={name: f"sha256:{source['sha256']}"},
         urls={name: source["url"]},

@@ -30,7 +30,7 @@ class AbsaPipeline(Pipeline):
             example words.
         aspects: Ask about these only: strings, or `(start, end)` pairs.
         entity: For an NLI model, what is being reviewed, such as "Restaurant".
-        casting: For an NLI model, "default" or "paper".
+        casting: For an NLI model, "lenient", "strict" or "paper".
         templates: For an NLI model, your own hypotheses.
         batch_size: How many sentences, or NLI pairs, the model reads at once.
     """

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import torch
 from transformers import pipeline
 from transformers.utils import logging
 
@@ -33,9 +34,17 @@ def loading(model: str) -> Iterator[None]:
             logging.enable_progress_bar()
 
 
+def _check_device(device: str | None) -> None:
+    try:
+        torch.empty(0, device=device)
+    except (AssertionError, ImportError, RuntimeError):
+        raise InputError(f"There is no device {device!r} here. Try --device cpu.") from None
+
+
 def load_pipeline(model: str | None = None, **options: Any) -> AbsaPipeline:
-    """The pipeline on a folder or Hub id, or on the shipped tagger. Options of None are left out."""
+    """The pipeline on a folder or Hub id, or the shipped tagger. None leaves an option out."""
     model = str(model or DEFAULT)
     options = {name: value for name, value in options.items() if value is not None}
+    _check_device(options.get("device"))
     with loading(model):
         return pipeline(TASK, model=model, **options)  # type: ignore[call-overload]

@@ -9,20 +9,19 @@ from transformers import PreTrainedTokenizerBase
 
 from zero_shot_absa.core.categories import Categories
 from zero_shot_absa.core.errors import InputError
-from zero_shot_absa.core.records import OVERALL, SENTIMENTS, Span, make_finding
+from zero_shot_absa.core.records import SENTIMENTS, Span, make_finding
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
-from zero_shot_absa.modeling.tagger.outputs import Description
 from zero_shot_absa.pipelines.batching import batches_by_length, blocks, pad, pad_with_mask
+from zero_shot_absa.pipelines.decoding import Run, Thresholds, decode_runs, trim
 from zero_shot_absa.pipelines.matching import NameMatcher
 from zero_shot_absa.pipelines.pieces import Pieces, WordTokenizer
 from zero_shot_absa.pipelines.requests import Mention, Request, touches
 from zero_shot_absa.pipelines.windows import Window, with_given, words_in
 
 SORTED_WORDS = 60_000  # how much is sorted by length at a time
-# How likely a word must be to lie inside a span of each kind.
-ASPECT_THRESHOLD = 0.5
-IMPLIED_THRESHOLD = 0.45
-OPINION_THRESHOLD = 0.45
+ASPECTS = Thresholds(word=0.4, run=0.75)
+IMPLIED = Thresholds(word=0.4, run=0.6)
+OPINIONS = Thresholds(word=0.4, run=0.65)
 
 
 class Sentence(NamedTuple):
@@ -31,15 +30,8 @@ class Sentence(NamedTuple):
     request: Request
     window: Window
     given: list[Span]
+    words: list[str]
     pieces: Pieces
-
-
-class Run(NamedTuple):
-    """The words `first:last` of a sentence, and how sure the tags are of them."""
-
-    first: int
-    last: int
-    confidence: float
 
 
 class Candidate(NamedTuple):
@@ -49,26 +41,6 @@ class Candidate(NamedTuple):
     run: Run
     implied: bool = False
     given: Span | None = None
-
-
-def decode_runs(logits: Tensor, firsts: Tensor, threshold: float) -> list[list[Run]]:
-    """Each row's tagged runs, from `(rows, tokens, 3)` O, B and I logits.
-
-    `firsts` has each word's first token, and is padded with zeros.
-    """
-    chances = logits.softmax(-1).gather(1, firsts.unsqueeze(-1).expand(-1, -1, 3))
-    outside, begin, inside = chances.cpu().numpy().transpose(2, 0, 1)
-    tagged = (outside < 1 - threshold) & (firsts > 0).cpu().numpy()
-    runs: list[list[Run]] = [[] for _ in tagged]
-    rows, words = tagged.nonzero()
-    begins, sure = (begin > inside)[tagged].tolist(), (1 - outside[tagged]).tolist()
-    for row, word, new, chance in zip(rows.tolist(), words.tolist(), begins, sure, strict=True):
-        if not new and runs[row] and (run := runs[row][-1]).last == word:
-            mean = run.confidence + (chance - run.confidence) / (word + 1 - run.first)
-            runs[row][-1] = Run(run.first, word + 1, mean)
-        else:
-            runs[row].append(Run(word, word + 1, chance))
-    return runs
 
 
 def _characters(window: Window, run: Run) -> Span:
@@ -109,8 +81,8 @@ class TaggerReader:
             text = request.text
             for window, given in with_given(text, request.spans):
                 if given or request.searches:
-                    pieces = self.words([text[a:b] for a, b in window.words])
-                    yield Sentence(request, window, given, pieces)
+                    words = [text[a:b] for a, b in window.words]
+                    yield Sentence(request, window, given, words, self.words(words))
 
     def _read_batch(self, batch: list[Sentence], categories: Categories | None) -> None:
         device = self.model.device
@@ -127,51 +99,26 @@ class TaggerReader:
         ]
         spans = torch.tensor(tokens, device=device)
         said = self.model.describe(output.last_hidden_state, mask, spans)
-        opinions = decode_runs(said.opinion_logits, firsts[spans[:, 0]], OPINION_THRESHOLD)
+        opinions = decode_runs(said.opinion_logits, firsts[spans[:, 0]], OPINIONS)
         sentiments = said.sentiment_logits.softmax(-1).tolist()
-        labels = self._categories(said, categories)
-        fits = self._fits(said, [batch[candidate.row].request for candidate in candidates])
+        labels = self.matcher.categorise(said, categories)
+        fits = self.matcher.fitting(said, [batch[each.row].request.names for each in candidates])
         for candidate, *about in zip(candidates, opinions, sentiments, labels, fits, strict=True):
             _record(batch[candidate.row], candidate, *about)
 
     def _candidates(
         self, batch: list[Sentence], logits: Tensor, firsts: Tensor
     ) -> Iterator[Candidate]:
-        aspects = decode_runs(logits[..., :3], firsts, ASPECT_THRESHOLD)
-        implied = decode_runs(logits[..., 3:], firsts, IMPLIED_THRESHOLD)
-        for row, (request, window, given, _) in enumerate(batch):
+        aspects = decode_runs(logits[..., :3], firsts, ASPECTS)
+        implied = decode_runs(logits[..., 3:], firsts, IMPLIED)
+        for row, (request, window, given, words, _) in enumerate(batch):
             for span in given:
                 yield Candidate(row, Run(*words_in(window.words, span), 1.0), given=span)
             if request.searches:
                 for is_implied, runs in ((False, aspects[row]), (True, implied[row])):
-                    yield from (
-                        Candidate(row, r, is_implied) for r in runs if r.first in window.owns
-                    )
-
-    def _categories(self, said: Description, categories: Categories | None) -> list[str | None]:
-        if categories is None:
-            names, scores = self.model.config.headings, said.heading_logits
-        else:
-            names = list(categories)
-            scores = torch.nn.functional.pad(self.matcher.fit(said, categories), (0, 1))
-        choices = [*names, None, OVERALL]
-        chosen = scores.argmax(-1).masked_fill(said.overall_logits > 0, -1)
-        return [choices[index] for index in chosen.tolist()]
-
-    def _fits(self, said: Description, requests: list[Request]) -> list[frozenset[str]]:
-        """For each span, which of the names asked about it fits as a category."""
-        asked: Categories = {name: [] for request in requests for name in request.names}
-        if not asked:
-            return [frozenset()] * len(requests)
-        margins = self.matcher.fit(said, asked).tolist()
-        return [
-            frozenset(
-                name
-                for name, margin in zip(asked, row, strict=True)
-                if (name.lower() == OVERALL if overall else margin > 0)
-            )
-            for row, overall in zip(margins, (said.overall_logits > 0).tolist(), strict=True)
-        ]
+                    for run in trim(runs, words, is_aspect=not is_implied):
+                        if run.first in window.owns:
+                            yield Candidate(row, run, is_implied)
 
 
 def _record(
@@ -185,7 +132,7 @@ def _record(
     """Add one finding to its request."""
     request, window = sentence.request, sentence.window
     anchor = candidate.given or _characters(window, candidate.run)
-    opinions = [_characters(window, run) for run in runs]
+    opinions = [_characters(window, run) for run in trim(runs, sentence.words, is_aspect=False)]
     if candidate.implied and not touches(anchor, opinions):
         opinions = sorted([*opinions, anchor])
     best = max(sentiments)

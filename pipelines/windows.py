@@ -13,7 +13,7 @@ MARGIN = 10
 
 
 class Window(NamedTuple):
-    """Up to `MAX_WORDS` words. Neighbours overlap, and each answers for the words that it `owns`."""
+    """Up to `MAX_WORDS` words. Neighbours overlap, and each answers for those it `owns`."""
 
     words: list[Span]
     owns: range

@@ -2,10 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
-from transformers import pipeline
+from transformers import AutoTokenizer, BertConfig, BertModel, pipeline
 
-import zero_shot_absa  # noqa: F401
+import zero_shot_absa
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -22,3 +23,41 @@ def data_dir():
     if not folder:
         pytest.skip("needs the benchmark files: set ABSA_DATA_DIR")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def nli():
+    return pipeline("zero-shot-absa", model="cross-encoder/nli-MiniLM2-L6-H768")
+
+
+@pytest.fixture(scope="session")
+def tiny_backbone(tmp_path_factory):
+    """A very small BERT without dropout, so that steps are quick and can be compared."""
+    folder = tmp_path_factory.mktemp("tiny-backbone")
+    torch.manual_seed(0)
+    config = BertConfig(
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+        initializer_range=0.2,
+    )
+    BertModel(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(zero_shot_absa.DEFAULT).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def same_findings():
+    """Checks that two results are the same, with scores equal up to rounding error."""
+
+    def check(first, second):
+        assert len(first) == len(second)
+        for a, b in zip(first, second, strict=True):
+            assert {**a, "score": 0, "scores": 0} == {**b, "score": 0, "scores": 0}
+            assert a["score"] == pytest.approx(b["score"], abs=1e-3)
+            assert a["scores"] == pytest.approx(b["scores"], abs=1e-3)
+
+    return check

@@ -4,11 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
-import torch
-
 from zero_shot_absa.batch.screening import is_answer, skip_reason
 from zero_shot_absa.core.categories import Categories
-from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import SENTIMENTS
 from zero_shot_absa.pipelines.loading import load_pipeline
 
@@ -43,7 +40,6 @@ class Analyst:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        _check_device(settings.device)
         self.pipeline = load_pipeline(
             settings.model,
             categories=settings.categories,
@@ -71,13 +67,6 @@ class Analyst:
                     finding["column"] = column
                 outcome["findings"].append(finding)
         return outcomes
-
-
-def _check_device(device: str | None) -> None:
-    try:
-        torch.empty(0, device=device)
-    except (AssertionError, ImportError, RuntimeError):
-        raise InputError(f"There is no device {device!r} here. Try --device cpu.") from None
 
 
 def _is_bare_mention(finding: Mapping[str, Any], text: str) -> bool:

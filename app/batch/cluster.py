@@ -16,7 +16,7 @@ from zero_shot_absa.core.errors import InputError
 try:
     import ray
 except ImportError:
-    raise InputError("--ray needs Ray: pip install 'zero-shot-absa[ray]'") from None
+    raise InputError("--ray needs Ray: pip install '.[ray]'") from None
 
 # The texts travel through Ray, so workers need no shared disk. This many blocks go at a time.
 WAVE_BLOCKS = 512

@@ -1,16 +1,15 @@
 """Builds RNLI from review files, parsing more of them only while the set falls short."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
-import pooch
 from datasets import ClassLabel, Dataset, DatasetDict, Features, Value
 
 from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.sources import cache_folder
 from zero_shot_absa.data_scripts.amazon import read_features
 from zero_shot_absa.data_scripts.dataset_folder import check_destination
 from zero_shot_absa.data_scripts.lexicon import load_lexicon
@@ -76,7 +75,7 @@ def _parse_ever_more(
     categories: list[Category], size: int, seed: int, text_column: str | None, workers: int | None
 ) -> Iterator[None]:
     """Fill `categories` with a first sample, then with a larger one at each step."""
-    cache = Path(os.environ.get("ABSA_CACHE_DIR") or pooch.os_cache("zero-shot-absa"), "parses")
+    cache = cache_folder() / "parses"
     features = [
         sample_sentences(
             ((text, 0) for path in category.metadata for text in read_features(path)),

@@ -12,7 +12,7 @@ from zero_shot_absa.pipelines.nli import candidates
 from zero_shot_absa.pipelines.nli.entailment import Verdict
 from zero_shot_absa.pipelines.windows import Window
 
-NEUTRAL_BAND = 0.1
+NEUTRAL_BAND = 0.07
 SHARPNESS = 6.0
 # The placeholder that each template needs. All may hold {entity} too.
 PLACEHOLDERS = {
@@ -35,6 +35,7 @@ class Casting:
         positive: The hypothesis that it is praised.
         negative: The hypothesis that it is blamed, if that is asked too.
         category: The hypothesis that something is about a category.
+        judged_suffices: Whether a span that is praised or blamed is an aspect without more ado.
     """
 
     candidates: Callable[[Sequence[str], Sequence[Window]], Iterator[list[Span]]]
@@ -44,22 +45,24 @@ class Casting:
     negative: str | None
     aspect: str = prompts.HAS
     category: str = "This is about {category}."
+    judged_suffices: bool = False
 
     @property
     def sentiment_templates(self) -> list[str]:
         return [self.positive, self.negative] if self.negative else [self.positive]
 
 
+_STRICT = Casting(
+    candidates.phrases,
+    lambda verdict: verdict.entailment > 0.5,
+    frozenset("product item purchase place spot machine device model unit experience".split()),
+    prompts.GOOD,
+    prompts.BAD,
+)
 CASTINGS = {
-    "default": Casting(
-        candidates.phrases,
-        lambda verdict: verdict.entailment > 0.5,
-        frozenset(
-            {"product", "item", "purchase", "place", "spot", "machine", "unit", "experience"}
-        ),
-        prompts.GOOD,
-        prompts.BAD,
-    ),
+    # Stock models often deny that a laptop "has" the very thing that a sentence praises.
+    "lenient": replace(_STRICT, is_aspect=lambda v: v.entailment > 0.7, judged_suffices=True),
+    "strict": _STRICT,
     "paper": Casting(
         candidates.every_span,
         lambda verdict: verdict.entailment == max(verdict),
@@ -86,7 +89,7 @@ def sentiment_chances(good: Verdict, bad: Verdict | None = None) -> list[float]:
 def choose_casting(name: str, templates: Mapping[str, str | None] | None) -> Casting:
     """A named casting, with the user's `templates` in place of its own."""
     if name not in CASTINGS:
-        raise InputError(f"casting must be {' or '.join(CASTINGS)}; got {name!r}.")
+        raise InputError(f"casting must be one of {', '.join(CASTINGS)}; got {name!r}.")
     if not isinstance(templates, Mapping | None) or (templates or {}).keys() - PLACEHOLDERS:
         raise InputError(
             f"templates is a dict with any of {', '.join(PLACEHOLDERS)}; got {templates!r}."

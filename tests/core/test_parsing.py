@@ -45,5 +45,5 @@ def test_a_missing_model_names_its_install_command(monkeypatch):
 
 def test_missing_spacy_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(InputError, match=r"zero-shot-absa\[nli\]"):
+    with pytest.raises(InputError, match=r"\.\[nli\]"):
         load_parser.__wrapped__()
