@@ -20,7 +20,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         "--split", choices=("test", "dev"), default="test", help="use dev to choose settings"
     )
     parser.add_argument("--limit", type=int, metavar="N", help="a fixed sample of N texts a domain")
-    parser.add_argument("--casting", help="for NLI models: 'paper' is CORN's method as written")
+    parser.add_argument("--casting", help="for NLI models: lenient, strict or paper")
     parser.add_argument("--dtype", help="such as float32 or bfloat16")
     parser.add_argument("--device", help="such as cpu or cuda:0")
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")

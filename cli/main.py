@@ -4,7 +4,16 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from zero_shot_absa_cli import analyze, data_rnli, data_semeval, evaluate, report, reproduce, train
+from zero_shot_absa_cli import (
+    analyze,
+    bench,
+    data_rnli,
+    data_semeval,
+    evaluate,
+    report,
+    reproduce,
+    train,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -13,7 +22,7 @@ def build_parser() -> argparse.ArgumentParser:
         prog="absa", description="What people talk about, how they feel, and in which words."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (analyze, report, evaluate, train, reproduce):
+    for command in (analyze, report, evaluate, bench, train, reproduce):
         command.register(commands)
     data = commands.add_parser("data", help="build a dataset")
     builders = data.add_subparsers(title="datasets", metavar="DATASET", required=True)

@@ -17,6 +17,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         "--compare", action="append", default=[], metavar="MODEL", help="score this model too"
     )
     parser.add_argument("--limit", type=int, metavar="N", help="score on N texts a domain")
+    parser.add_argument("--casting", choices=["strict", "lenient", "paper"], default="strict")
     parser.add_argument("--dtype", choices=["float32", "bfloat16", "float16"], help="for scoring")
 
 
@@ -35,6 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.seeds,
         arguments.compare,
         arguments.limit,
+        arguments.casting,
         arguments.dtype,
     )
     print(f"Restaurants / laptops, in percent.\n\n{format_ablation(runs)}")

@@ -6,25 +6,29 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from zero_shot_absa.core.errors import InputError
-from zero_shot_absa.modeling.checkpoint import bare_encoder
+from zero_shot_absa.modeling.checkpoint import EncoderConfig, bare_encoder
 from zero_shot_absa.pipelines.loading import loading
 from zero_shot_absa.training.recipe import Recipe
 
 
-def load_backbone(recipe: Recipe) -> tuple[PreTrainedModel, Any]:
-    """The recipe's encoder in fp32, and its tokenizer."""
-    source = {
-        "pretrained_model_name_or_path": recipe.backbone,
-        "revision": recipe.backbone_revision,
-    }
-    with loading(recipe.backbone):
-        config = AutoConfig.from_pretrained(**source)
-        if hasattr(config, "encoder_config"):
-            raise InputError(f"{recipe.backbone} is a finished model. A backbone is an encoder.")
+def load_backbone(recipe: Recipe, kind: type[PreTrainedModel]) -> tuple[PreTrainedModel, Any]:
+    """The recipe's backbone in fp32, and its tokenizer: an encoder, or a finished model of `kind`."""
+    name, revision = recipe.backbone, recipe.backbone_revision
+    with loading(name):
+        config = AutoConfig.from_pretrained(name, revision=revision)
+        finished = isinstance(config, EncoderConfig)
+        if finished and type(config) is not kind.config_class:
+            raise InputError(
+                f"{name} is a {config.model_type} model, which this trainer cannot use."
+            )
         # On a CPU the fused attention's backward pass takes as long as all the rest of a step.
         attention = None if torch.accelerator.is_available() else "eager"
-        model = AutoModel.from_pretrained(**source, dtype="float32", attn_implementation=attention)
-        return bare_encoder(model), AutoTokenizer.from_pretrained(**source)
+        model = (kind if finished else AutoModel).from_pretrained(
+            name, revision=revision, dtype="float32", attn_implementation=attention
+        )
+        name, revision = getattr(model, "tokenizer_source", (name, revision))
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+    return model if finished else bare_encoder(model), tokenizer
 
 
 def choose_weights(model: Any, recipe: Recipe, heads: list[str]) -> Any:

@@ -166,7 +166,7 @@ class Trainer:
             [figures] = broadcast_object_list([self.task.validate()])
         self._log(**figures)
         progress = self.progress
-        if not progress.best or figures["score"] >= progress.best["score"]:
+        if not progress.best or figures["score"] > progress.best["score"]:
             progress.best, progress.best_step, progress.stale = figures, progress.step, 0
             self.best = {name: w.detach().to("cpu", copy=True) for name, w in self.weights.items()}
         else:
@@ -177,9 +177,7 @@ class Trainer:
             self.run.log(step=self.progress.step, **entry)
 
 
-def train(
-    build: Callable[..., Task], recipe: Recipe, data: tuple[list, list], out: Path
-) -> Progress:
+def train(build: Callable[..., Task], recipe: Recipe, data: tuple, out: Path) -> Progress:
     """Train `build(recipe, *data)` into `out`, going on from wherever that run stopped."""
     digest = hashlib.sha256(json.dumps(data).encode()).hexdigest()
     run = RunFolder(out, {**recipe.model_dump(exclude={"data", "save_every"}), "data": digest})

@@ -1,4 +1,4 @@
-"""A run's own files, in the `training` subfolder of its output: its record, log and resume state."""
+"""The `training` subfolder of a run's output: its record, log and resume state."""
 
 import json
 from dataclasses import asdict, dataclass, field

@@ -12,8 +12,8 @@ from zero_shot_absa.pipelines.loading import load_pipeline
 from zero_shot_absa.training.corn.task import CornRecipe, train_corn
 
 VARIANTS = {
-    "CE": {"loss": "ce", "data_config": "default"},
-    "SCL": {"loss": "scl", "data_config": "default"},
+    "CE": {"loss": "ce", "data_config": "rnli"},
+    "SCL": {"loss": "scl", "data_config": "rnli"},
     "SCL-prompts": {"loss": "scl", "data_config": "prompts"},
 }
 COLUMNS = {
@@ -26,12 +26,12 @@ COLUMNS = {
 Runs = dict[str, list[list[Row]]]
 
 
-def _scores(model: str, folder: Path, limit: int | None, dtype: str | None) -> list[Row]:
+def _scores(model: str, folder: Path, limit: int | None, options: dict[str, Any]) -> list[Row]:
     """A model's rows on the `corn` suite, kept in `folder` once they are worked out."""
-    key = hashlib.sha256(repr((model, limit, dtype)).encode())
+    key = hashlib.sha256(repr((model, limit, sorted(options.items()))).encode())
     kept = folder / f"scores-{key.hexdigest()[:12]}.json"
     if not kept.exists():
-        rows = run_suite(load_pipeline(model, dtype=dtype), "corn", limit=limit)
+        rows = run_suite(load_pipeline(model, **options), "corn", limit=limit)
         folder.mkdir(parents=True, exist_ok=True)
         partial = kept.with_suffix(".partial")
         partial.write_text(json.dumps(rows, indent=1))
@@ -45,15 +45,21 @@ def run_ablation(
     seeds: int,
     compare: Sequence[str] = (),
     limit: int | None = None,
+    casting: str = "strict",
     dtype: str | None = None,
 ) -> Runs:
-    """Score the backbone and the models to `compare`, then train and score each variant."""
-    runs = {m: [_scores(m, out / "scores", limit, dtype)] for m in (*compare, recipe.backbone)}
+    """Score the backbone, then train and score each variant, all with one `casting`.
+
+    The models to `compare` run as they do by default.
+    """
+    options = {"dtype": dtype, "casting": casting}
+    runs = {model: [_scores(model, out / "scores", limit, {"dtype": dtype})] for model in compare}
+    runs[recipe.backbone] = [_scores(recipe.backbone, out / "scores", limit, options)]
     for seed in range(seeds):
         for name, settings in VARIANTS.items():
             folder = out / f"{name.lower()}-seed{seed}"
             train_corn(recipe.model_copy(update={**settings, "seed": seed}), folder)
-            rows = _scores(str(folder), folder / "training", limit, dtype)
+            rows = _scores(str(folder), folder / "training", limit, options)
             runs.setdefault(f"+ {name}", []).append(rows)
     return runs
 

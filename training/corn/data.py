@@ -46,8 +46,11 @@ def _examples(split: Dataset, source: str) -> list[NliExample]:
 
 def read_nli(
     source: str, config: str | None, seed: int
-) -> tuple[list[NliExample], list[NliExample]]:
-    """Training and validation examples, less unlabelled ones. `config` chooses among several."""
+) -> tuple[list[NliExample], list[NliExample], str]:
+    """Training and validation examples, less unlabelled ones, and the name of their config.
+
+    `config` counts only where the dataset has several.
+    """
     try:
         several = len(get_dataset_config_names(source)) > 1
         splits = load_dataset(source, config if several else None)
@@ -64,4 +67,4 @@ def read_nli(
     examples, held_out = _examples(train, source), _examples(validation, source)
     if len({example.label for example in examples}) < 3 or not held_out:
         raise InputError(f"{source} needs training examples of all three labels, and some more.")
-    return examples, held_out
+    return examples, held_out, str(splits["train"].config_name)

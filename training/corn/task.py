@@ -40,7 +40,11 @@ class CornTask:
     """See `training.loop.Task`."""
 
     def __init__(
-        self, recipe: CornRecipe, examples: list[NliExample], held_out: list[NliExample]
+        self,
+        recipe: CornRecipe,
+        examples: list[NliExample],
+        held_out: list[NliExample],
+        config_name: str,
     ) -> None:
         self.recipe, self.training = recipe, examples
         rng = random.Random(recipe.seed)
@@ -50,11 +54,14 @@ class CornTask:
             labelled = [example for example in examples if example.label == label]
             self.typical += rng.sample(labelled, min(len(labelled), recipe.prototype_examples))
 
-        encoder, self.tokenizer = load_backbone(recipe)
+        start, self.tokenizer = load_backbone(recipe, CornModel)
+        encoder = start.encoder if isinstance(start, CornModel) else start
         config = CornConfig(
             encoder_config=deepcopy(encoder.config),
             contrastive_temperature=recipe.temperature,
             output_layer=recipe.loss != "scl",
+            # Only a model that was taught the question of what is an aspect is trusted with it.
+            casting="strict" if config_name == "prompts" else "lenient",
         )
         self.model = CornModel(config, encoder)
         self.lora = choose_weights(self.model, recipe, ["classifier"] * config.output_layer)

@@ -1,6 +1,6 @@
 # Section 4.2 of the CORN paper. It needs a GPU, where `auto` precision is a 16-bit one.
 backbone: facebook/bart-large
-data_config: default
+data_config: rnli
 loss: scl
 temperature: 0.1
 max_length: 512

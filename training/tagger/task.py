@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from torch import nn
 
 from zero_shot_absa.core.categories import built_in_categories
@@ -29,7 +29,7 @@ from zero_shot_absa.training.tagger.collation import Collator
 from zero_shot_absa.training.tagger.examples import Example, make_examples, untidy
 from zero_shot_absa.training.tagger.names import NameSpace
 
-WRITTEN = Path(__file__).parents[1] / "data" / "written.jsonl.gz"
+WRITTEN = Path(__file__).parents[1] / "data"
 HELD_OUT = 0.05
 
 
@@ -38,6 +38,7 @@ class TaggerRecipe(Recipe):
 
     untidy: float = Field(0.0, ge=0, le=1)
     masking: float = Field(0.0, ge=0, lt=1)
+    repeat: dict[str, PositiveInt] = {}
 
 
 def read_data(recipe: TaggerRecipe) -> tuple[list[LabelledText], list[LabelledText]]:
@@ -64,7 +65,8 @@ class TaggerTask:
         self, recipe: TaggerRecipe, rows: list[LabelledText], held_out: list[LabelledText]
     ) -> None:
         self.recipe, self.held_out, self.size = recipe, held_out, len(rows)
-        encoder, self.tokenizer = load_backbone(recipe)
+        start, self.tokenizer = load_backbone(recipe, AbsaTagger)
+        encoder = start.encoder if isinstance(start, AbsaTagger) else start
         self.tidy = [example for row in rows for example in make_examples(row)]
         self.by_domain: dict[str, list[Example]] = {}
         for example in self.tidy:
@@ -79,12 +81,18 @@ class TaggerTask:
             name_size=names.vectors.shape[1],
         )
         self.model = AbsaTagger(config, encoder)
-        self.model.heads.heading_vectors.copy_(names[headings])
+        if isinstance(start, AbsaTagger):
+            self.model.heads = start.heads
+        self.model.heads.heading_vectors = names[headings]
         self.lora = choose_weights(self.model, recipe, ["heads"])
         self.loss: nn.Module = TaggerLoss(self.model)
 
     def examples(self, rng: random.Random) -> list[Example]:
-        return [untidy(e, self.by_domain[e.domain], rng, self.recipe.untidy) for e in self.tidy]
+        return [
+            untidy(example, self.by_domain[example.domain], rng, self.recipe.untidy)
+            for example in self.tidy
+            for _ in range(self.recipe.repeat.get(example.domain, 1))
+        ]
 
     def length(self, example: Example) -> int:
         return len(self.collator.words(example.words).ids)
@@ -112,7 +120,7 @@ class TaggerTask:
             out,
             title="ABSA tagger",
             summary="Finds aspects, their sentiment, opinion words and category in one pass.",
-            data=f"{self.size:,} labelled texts from {source}, and {len(self.held_out):,} held out.",
+            data=f"{self.size:,} labelled texts from {source}; {len(self.held_out):,} held out.",
             recipe=self.recipe,
             result=result,
         )

@@ -1,0 +1,151 @@
+import json
+import random
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.torch import load_file
+from transformers import pipeline
+
+from zero_shot_absa import DEFAULT
+from zero_shot_absa.data_scripts.labelled import read_labelled
+from zero_shot_absa.training.tagger.examples import make_examples, untidy
+from zero_shot_absa.training.tagger.task import WRITTEN
+from zero_shot_absa_cli.main import main
+
+EXAMPLES = [
+    example
+    for row in read_labelled(WRITTEN / "written.jsonl.gz")[::10]
+    for example in make_examples(row)
+]
+
+
+def row(aspect, opinion, sentiment):
+    finding = {"aspect": aspect, "sentiment": sentiment, "opinions": [{"text": opinion}]}
+    return {"text": f"The {aspect} was {opinion}.", "findings": [finding | {"category": "food"}]}
+
+
+@pytest.fixture
+def data(tmp_path):
+    opinions = [("great", "positive"), ("awful", "negative")]
+    rows = [row(aspect, *opinion) for aspect in ("soup", "rice", "cake") for opinion in opinions]
+    rows.append({"text": "We went home.", "findings": []})
+    path = tmp_path / "labels.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows * 10)))
+    return str(path)
+
+
+def log(out):
+    return list(map(json.loads, (out / "training" / "log.jsonl").read_text().splitlines()))
+
+
+@pytest.mark.parametrize("lora_rank", [None, 4])
+def test_it_learns_a_users_file_and_is_saved_whole(recipe, data, tmp_path, lora_rank):
+    out = tmp_path / "out"
+    settings = recipe(
+        max_steps=150, validate_every=150, head_learning_rate=0.01, lora_rank=lora_rank
+    )
+    assert main(["train", "tagger", settings, "--data", data, "--out", str(out)]) == 0
+    [finding] = pipeline("zero-shot-absa", model=out)("The rice was awful.")
+    assert (finding["aspect"], finding["sentiment"]) == ("rice", "negative")
+    assert (finding["opinions"][0]["text"], finding["category"]) == ("awful", "food")
+    assert log(out)[0]["loss"] > log(out)[-2]["loss"]
+    assert not any(str(tmp_path.parent) in path.read_text() for path in out.glob("*.[mj][ds]*"))
+
+
+def test_it_stops_early_when_validation_stops_improving(recipe, data, tmp_path):
+    settings = recipe(max_steps=5000, validate_every=10, patience=2, head_learning_rate=0.01)
+    main(["train", "tagger", settings, "--data", data, "--out", str(tmp_path / "out")])
+    scores = [entry["score"] for entry in log(tmp_path / "out") if "score" in entry]
+    assert len(scores) < 100
+    assert max(scores[-2:]) <= scores[-3]
+
+
+def test_a_killed_run_resumes_to_the_same_weights(recipe, data, tmp_path):
+    settings = recipe(max_steps=120, save_every=5, validate_every=60, batch_size=4)
+    command = ["train", "tagger", settings, "--data", data, "--out"]
+    main([*command, str(tmp_path / "whole")])
+
+    out = tmp_path / "killed"
+    with subprocess.Popen([Path(sys.executable).with_name("absa"), *command, out]) as process:
+        while process.poll() is None and not (out / "training" / "log.jsonl").exists():
+            time.sleep(0.01)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert (out / "training" / "state.safetensors").exists()
+    assert not (out / "model.safetensors").exists()
+
+    main([*command, str(out)])
+    whole, resumed = (load_file(tmp_path / n / "model.safetensors") for n in ("whole", "killed"))
+    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+def test_a_folder_that_holds_something_else_is_left_alone(recipe, data, tmp_path, capsys):
+    command = ["train", "tagger", recipe(), "--data", data, "--out"]
+    assert main([*command, str(tmp_path)]) == 1
+    assert "not empty" in capsys.readouterr().err
+
+    out = tmp_path / "out"
+    assert main([*command, str(out), "--max-steps", "1"]) == 0
+    written = (out / "model.safetensors").stat().st_mtime_ns
+    assert main([*command, str(out), "--max-steps", "1"]) == 0
+    assert main([*command, str(out), "--max-steps", "2"]) == 1
+    assert "differs in: max_steps" in capsys.readouterr().err
+    assert (out / "model.safetensors").stat().st_mtime_ns == written
+
+
+def test_accelerate_launch_trains_on_the_packaged_sentences(recipe, launch, tmp_path):
+    launch("tagger", recipe(), "--max-steps", 3, "--out", tmp_path / "out")
+    assert "model-written" in (tmp_path / "out" / "README.md").read_text()
+    assert log(tmp_path / "out")[-1]["step"] == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"epoch": 1}, "epoch:"), ({"batch_size": 0}, "batch_size:"), ({"precision": 8}, "precision")],
+)
+def test_a_bad_setting_is_named(recipe, tmp_path, capsys, settings, message):
+    assert main(["train", "tagger", recipe(**settings), "--out", str(tmp_path / "out")]) == 1
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("label", "message"),
+    [
+        ({"aspect": "soup", "start": 0, "end": 4}, "'The ' at 0 to 4"),
+        ({"aspect": "s"}, "occurs 2 times"),
+        ({"aspect": "soup", "sentiment": "good"}, "sentiment must be"),
+        ({"aspect": "soup", "opinions": "hot"}, "opinions must be"),
+    ],
+)
+def test_a_bad_label_is_reported_with_its_line(tmp_path, capsys, label, message):
+    bad = {"text": "The soup was hot.", "findings": [{"sentiment": "positive", **label}]}
+    path = tmp_path / "labels.jsonl"
+    path.write_text(f"{json.dumps(row('rice', 'great', 'positive'))}\n\n{json.dumps(bad)}\n")
+    assert main(["train", "tagger", "--data", str(path), "--out", str(tmp_path / "out")]) == 1
+    error = capsys.readouterr().err
+    assert "line 3" in error
+    assert message in error
+
+
+@given(st.sampled_from(EXAMPLES), st.sampled_from(EXAMPLES), st.integers(0, 999))
+def test_untidy_variants_keep_their_labels_on_the_same_words(example, other, seed):
+    def labelled(e):
+        return [e.phrase(span) for label in e.labels for span in (*label.anchors, *label.opinions)]
+
+    changed = untidy(example, [other], random.Random(seed), 0.7)
+    assert labelled(changed) in (labelled(example), labelled(example) + labelled(other))
+
+
+def test_a_finished_tagger_trains_on_with_what_it_knows(data, tmp_path):
+    command = ["train", "tagger", "tagger-polish", "--backbone", DEFAULT, "--max-steps", "2"]
+    assert main([*command, "--data", data, "--out", str(tmp_path / "out")]) == 0
+    [finding] = pipeline("zero-shot-absa", model=tmp_path / "out")("The battery life is superb.")
+    assert (finding["aspect"], finding["category"]) == ("battery life", "battery")
