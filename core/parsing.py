@@ -40,7 +40,7 @@ def load_parser() -> Language:
         import spacy
     except ImportError as error:
         raise InputError(
-            f"This needs spaCy. In the zero-shot-absa folder, run: pip install '.[nli]' && {download}"
+            f"This needs spaCy. In the checkout, run: pip install '.[nli]' && {download}"
         ) from error
     try:
         return spacy.load(PARSER, exclude=["ner", "senter"])

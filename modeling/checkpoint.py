@@ -34,6 +34,7 @@ class EncoderConfig(PreTrainedConfig):
             self.encoder_config = AutoConfig.for_model(
                 **(self.encoder_config or {"model_type": "bert"})
             )
+        self.encoder_config.name_or_path = ""  # it may be a path on the maker's machine
         super().__post_init__(**kwargs)
 
 

@@ -21,7 +21,8 @@ from zero_shot_absa.pipelines.windows import Window, with_given, words_in
 SORTED_WORDS = 60_000  # how much is sorted by length at a time
 ASPECTS = Thresholds(word=0.4, run=0.75)
 IMPLIED = Thresholds(word=0.4, run=0.6)
-OPINIONS = Thresholds(word=0.4, run=0.65)
+OPINIONS = Thresholds(word=0.4, run=0.4)
+SURE_OPINION = 0.65  # below this, only the best opinion of a judged finding is kept
 
 
 class Sentence(NamedTuple):
@@ -132,14 +133,19 @@ def _record(
     """Add one finding to its request."""
     request, window = sentence.request, sentence.window
     anchor = candidate.given or _characters(window, candidate.run)
-    opinions = [_characters(window, run) for run in trim(runs, sentence.words, is_aspect=False)]
+    best = max(sentiments)
+    sentiment = SENTIMENTS[sentiments.index(best)]
+    runs = list(trim(runs, sentence.words, is_aspect=False))
+    bar = SURE_OPINION
+    if sentiment != "neutral" and not candidate.implied:
+        bar = min(bar, max((run.confidence for run in runs), default=bar))
+    opinions = [_characters(window, run) for run in runs if run.confidence >= bar]
     if candidate.implied and not touches(anchor, opinions):
         opinions = sorted([*opinions, anchor])
-    best = max(sentiments)
     finding = make_finding(
         request.text,
         None if candidate.implied else anchor,
-        sentiment=SENTIMENTS[sentiments.index(best)],
+        sentiment=sentiment,
         score=best * candidate.run.confidence,
         scores=dict(zip(SENTIMENTS, sentiments, strict=True)),
         opinions=opinions,

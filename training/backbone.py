@@ -12,7 +12,7 @@ from zero_shot_absa.training.recipe import Recipe
 
 
 def load_backbone(recipe: Recipe, kind: type[PreTrainedModel]) -> tuple[PreTrainedModel, Any]:
-    """The recipe's backbone in fp32, and its tokenizer: an encoder, or a finished model of `kind`."""
+    """An encoder or a finished model of `kind`, in fp32, with its tokenizer."""
     name, revision = recipe.backbone, recipe.backbone_revision
     with loading(name):
         config = AutoConfig.from_pretrained(name, revision=revision)

@@ -6,7 +6,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import torch
 from accelerate import Accelerator
@@ -21,6 +21,7 @@ from zero_shot_absa.training.state import Progress, RunFolder, copy_into
 
 LOG_EVERY = 20
 SORTED_BATCHES = 50
+T = TypeVar("T")
 
 
 class Task(Protocol):
@@ -47,6 +48,13 @@ class Task(Protocol):
 
     def save(self, out: Path, result: Progress) -> None:
         """Write the finished model and its card."""
+
+
+def hold_out(rows: list[T], seed: int) -> tuple[list[T], list[T]]:
+    """Rows to train on, and 5% of them, at most 1,500, to validate on."""
+    rows = random.Random(seed).sample(rows, len(rows))
+    count = min(max(1, len(rows) // 20), 1500)
+    return rows[count:], rows[:count]
 
 
 def _mixed_precision(precision: str) -> str:

@@ -44,8 +44,8 @@ def test_opinions_are_linked_by_meaning_not_nearness(absa):
 def test_adjacent_and_many_word_aspects(absa):
     aspects = [f["aspect"] for f in absa("I loved the spicy tuna roll, miso soup and green tea.")]
     assert aspects == ["spicy tuna roll", "miso soup", "green tea"]
-    aspects = [f["aspect"] for f in absa("great screen keyboard is awful")]
-    assert aspects == ["screen", "keyboard"]
+    aspects = [f["aspect"] for f in absa("great food service was slow")]
+    assert aspects == ["food", "service"]
 
 
 @pytest.mark.parametrize("stop", [". ", ".", "\n", " • ", " "])

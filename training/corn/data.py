@@ -6,10 +6,10 @@ from datasets import ClassLabel, Dataset, get_dataset_config_names, load_dataset
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.pipelines.nli.entailment import nli_order
+from zero_shot_absa.training.loop import hold_out
 
 COLUMNS = ("premise", "hypothesis", "label")
 VALIDATION = ("validation", "validation_matched", "dev")
-HELD_OUT = 0.05
 
 
 class NliExample(NamedTuple):
@@ -58,13 +58,11 @@ def read_nli(
         raise InputError(f"Cannot open the dataset {source!r}: {error}") from error
     if "train" not in splits:
         raise InputError(f"{source} has no train split; it has {list(splits)}.")
-    train = splits["train"]
-    validation = next((splits[name] for name in VALIDATION if name in splits), None)
-    if validation is None:
-        train, validation = train.train_test_split(
-            HELD_OUT, seed=seed, keep_in_memory=True
-        ).values()
-    examples, held_out = _examples(train, source), _examples(validation, source)
+    examples = _examples(splits["train"], source)
+    if name := next((name for name in VALIDATION if name in splits), None):
+        held_out = _examples(splits[name], source)
+    else:
+        examples, held_out = hold_out(examples, seed)
     if len({example.label for example in examples}) < 3 or not held_out:
         raise InputError(f"{source} needs training examples of all three labels, and some more.")
     return examples, held_out, str(splits["train"].config_name)

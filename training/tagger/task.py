@@ -22,7 +22,7 @@ from zero_shot_absa.pipelines.requests import Request
 from zero_shot_absa.pipelines.tagging import TaggerReader
 from zero_shot_absa.training.backbone import choose_weights, load_backbone
 from zero_shot_absa.training.card import write_model_card
-from zero_shot_absa.training.loop import train
+from zero_shot_absa.training.loop import hold_out, train
 from zero_shot_absa.training.recipe import Recipe
 from zero_shot_absa.training.state import Progress
 from zero_shot_absa.training.tagger.collation import Collator
@@ -30,7 +30,6 @@ from zero_shot_absa.training.tagger.examples import Example, make_examples, unti
 from zero_shot_absa.training.tagger.names import NameSpace
 
 WRITTEN = Path(__file__).parents[1] / "data"
-HELD_OUT = 0.05
 
 
 class TaggerRecipe(Recipe):
@@ -38,7 +37,7 @@ class TaggerRecipe(Recipe):
 
     untidy: float = Field(0.0, ge=0, le=1)
     masking: float = Field(0.0, ge=0, lt=1)
-    repeat: dict[str, PositiveInt] = {}
+    repeat: dict[str, PositiveInt] = Field(default_factory=dict)
 
 
 def read_data(recipe: TaggerRecipe) -> tuple[list[LabelledText], list[LabelledText]]:
@@ -50,9 +49,7 @@ def read_data(recipe: TaggerRecipe) -> tuple[list[LabelledText], list[LabelledTe
         validates = data.is_dir() and file.name.lower().startswith("validation")
         (held_out if validates else rows).extend(read_labelled(file))
     if not held_out:
-        random.Random(recipe.seed).shuffle(rows)
-        count = min(max(1, round(HELD_OUT * len(rows))), 1500)
-        held_out, rows = rows[:count], rows[count:]
+        rows, held_out = hold_out(rows, recipe.seed)
     if not any(row["findings"] for row in rows):
         raise InputError(f"{data} has too few labelled rows to train on.")
     return rows, held_out
