@@ -39,7 +39,7 @@ PIPELINE_REGISTRY.register_pipeline(
     TASK,
     pipeline_class=AbsaPipeline,
     # Auto classes only: a concrete class would load a stock checkpoint with random weights.
-    pt_model=(AutoModelForSequenceClassification, AutoModelForTokenClassification),
+    pt_model=(AutoModelForSequenceClassification, AutoModelForTokenClassification),  # type: ignore[arg-type]
     default={"model": (DEFAULT, "main")},
     type="text",
 )

@@ -16,9 +16,7 @@ MODELS = {
 def add_recipe_options(parser: argparse.ArgumentParser, data: str) -> None:
     parser.add_argument("recipe", nargs="?", help="a YAML file of settings, or a shipped recipe")
     parser.add_argument("--data", help=data)
-    parser.add_argument(
-        "--backbone", help="the encoder or finished model to start from: a folder or Hub id"
-    )
+    parser.add_argument("--backbone", help="the model to start from: a folder or Hub id")
     parser.add_argument("--max-steps", type=int, metavar="N", help="train for this many steps")
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="run again to go on after a stop"

@@ -37,7 +37,7 @@ _ENDINGS = frozenset(
 
 def _ends_sentence(text: str, start: int, end: int, stop: str) -> bool:
     """Whether the marks at `text[start:end]` end a sentence."""
-    space, after, next_stop = _WORD_AFTER.match(text, end).groups()  # type: ignore[union-attr]
+    space, after, next_stop = _WORD_AFTER.match(text, end).groups()
     if not space:
         if not after:
             return not text.startswith((",", ";", ":"), end)

@@ -15,7 +15,7 @@ PIPELINE = "pipeline, text in to findings out"
 
 def _bare_encoder(pipe: AbsaPipeline, sentences: Sequence[str]) -> Callable[[], object]:
     """The encoder alone, on batches that are tokenised and sorted before the clock starts."""
-    tokenizer = pipe.reader.tokenizer
+    encoder, tokenizer = pipe.model.get_submodule("encoder"), pipe.reader.tokenizer
     rows = tokenizer(list(sentences), truncation=True, max_length=512)["input_ids"]
     batches = [
         tokenizer.pad({"input_ids": batch}, return_tensors="pt").to(pipe.device)
@@ -25,7 +25,7 @@ def _bare_encoder(pipe: AbsaPipeline, sentences: Sequence[str]) -> Callable[[], 
     @torch.inference_mode()
     def run() -> None:
         for batch in batches:
-            pipe.model.encoder(**batch).last_hidden_state[0, 0, 0].item()  # waits for a GPU
+            encoder(**batch).last_hidden_state[0, 0, 0].item()  # waits for a GPU
 
     return run
 

@@ -36,8 +36,8 @@ class AbsaPipeline(Pipeline):
     """
 
     _load_tokenizer = None  # where there is one: an adapter's folder has none
-    _load_processor = _load_image_processor = _load_video_processor = False
-    _load_feature_extractor = False
+    _load_processor = _load_image_processor = False  # type: ignore[assignment]
+    _load_video_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
     def __init__(self, model: Any, tokenizer: Any = None, **kwargs: Any) -> None:
         is_tagger = isinstance(model, AbsaTagger)
@@ -53,7 +53,7 @@ class AbsaPipeline(Pipeline):
         if self.device.type == "cpu" and kwargs.get("dtype") == "auto":
             model.float()  # a checkpoint may be stored in half precision, which is slow here
 
-    def _sanitize_parameters(  # type: ignore[override]
+    def _sanitize_parameters(
         self, aspects: Any = None, categories: Any = None, **options: Any
     ) -> tuple[Options, Options, Options]:
         options = {name: value for name, value in options.items() if value is not None}

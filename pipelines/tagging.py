@@ -104,8 +104,8 @@ class TaggerReader:
         sentiments = said.sentiment_logits.softmax(-1).tolist()
         labels = self.matcher.categorise(said, categories)
         fits = self.matcher.fitting(said, [batch[each.row].request.names for each in candidates])
-        for candidate, *about in zip(candidates, opinions, sentiments, labels, fits, strict=True):
-            _record(batch[candidate.row], candidate, *about)
+        for each in zip(candidates, opinions, sentiments, labels, fits, strict=True):
+            _record(batch[each[0].row], *each)
 
     def _candidates(
         self, batch: list[Sentence], logits: Tensor, firsts: Tensor

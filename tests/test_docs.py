@@ -14,7 +14,7 @@ from zero_shot_absa_cli.main import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "checkpoints/tagger/README.md"]
-NEED_DATA = {"evaluation.md", "rnli.md"}
+NEED_DATA = {"corn.md", "evaluation.md", "rnli.md"}
 BLOCK = re.compile(r"^```(python|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 

@@ -13,7 +13,7 @@ from zero_shot_absa.training.recipe import Recipe
 
 def load_backbone(recipe: Recipe, kind: type[PreTrainedModel]) -> tuple[PreTrainedModel, Any]:
     """An encoder or a finished model of `kind`, in fp32, with its tokenizer."""
-    name, revision = recipe.backbone, recipe.backbone_revision
+    name, revision = recipe.backbone, recipe.backbone_revision or "main"
     with loading(name):
         config = AutoConfig.from_pretrained(name, revision=revision)
         finished = isinstance(config, EncoderConfig)

@@ -9,9 +9,13 @@ import simplemma
 MAX_LABEL = 60
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_INCOMPLETE = frozenset({"no", "not", "lack of", "without", "too much", "too many", "more"})
+_INCOMPLETE = frozenset(
+    "no,not,lack of,without,too much,too many,more,less,can't,cannot,won't,doesn't,had to".split(
+        ","
+    )
+)
 _FRAGMENT = re.compile(
-    r"(?:(?:an?|the|and|but|of|on|in|to|for|with|it|is|was|too|very|so|\d++)\b|[ ,.:;'-])*"
+    r"(?:(?:an?|the|and|but|of|on|in|to|for|with|it|is|was|too|very|so|lot|\d++)\b|[ ,.:;'-])*"
 )
 _DETERMINER = re.compile(r"^(?:the|an?|this|these|my|our|their|its) (?=\S)")
 

@@ -69,7 +69,7 @@ def _categories(figures: Figures, width: int) -> Iterator[str]:
         details = [*filter(None, [_fit(named[:5], room)]), *_opinion_lines(each, room)]
         yield (start + f"\n{' ' * len(start)}".join(details)).rstrip()
     if more := len(judged) - len(listed):
-        yield f"... and {more} more in the report"
+        yield f"... and {more} more categories, which --report shows"
 
 
 def _opinion_lines(category: Category, width: int) -> Iterator[str]:

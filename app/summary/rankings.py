@@ -10,6 +10,7 @@ MAX_CATEGORIES = 160
 MAX_ASPECTS = 12
 MAX_WORDS = 6
 MAX_TOP = 5
+MIN_WORD_SHARE = 0.25
 
 _COUNTS = ", ".join(
     f"COUNT(DISTINCT CASE stance WHEN '{stance}' THEN review END) AS {stance}"
@@ -90,17 +91,22 @@ def _tally(db: sqlite3.Connection, name: str, where: str, values: tuple[str, ...
         "lukewarm": lukewarm,
         "mentioned": mentioned,
         "words": {
-            stance: _typical_words(db, f"{where} AND stance = ?", (*values, stance))
-            for stance in ("positive", "negative")
+            stance: _typical_words(db, where, values, stance) for stance in ("positive", "negative")
         },
     }
 
 
-def _typical_words(db: sqlite3.Connection, where: str, values: tuple[str, ...]) -> list[str]:
+def _typical_words(
+    db: sqlite3.Connection, where: str, values: tuple[str, ...], stance: str
+) -> list[str]:
+    """The commonest opinions, less those that belong to the other side, as "good" among blame."""
     rows = db.execute(
-        f"""SELECT words FROM findings JOIN opinions ON opinions.finding = findings.id
-        WHERE {where} AND words != '' GROUP BY words
-        ORDER BY COUNT(DISTINCT review) DESC, MAX(score) DESC, words LIMIT ?""",
+        f"""SELECT words FROM (
+            SELECT words, {_COUNTS}, MAX(CASE stance WHEN '{stance}' THEN score END) AS best
+            FROM findings JOIN opinions ON opinions.finding = findings.id
+            WHERE {where} AND words != '' GROUP BY words
+        ) WHERE {stance} > {MIN_WORD_SHARE} * (positive + negative)
+        ORDER BY {stance} DESC, best DESC, words LIMIT ?""",
         (*values, MAX_WORDS),
     )
     return [words for (words,) in rows]

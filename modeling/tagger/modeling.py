@@ -28,15 +28,13 @@ class AbsaTagger(PreTrainedModel):
         self.post_init()
 
     @classmethod
-    def from_pretrained(  # type: ignore[override]
-        cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any
-    ) -> Any:
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """Load full weights, or the config's `backbone` with the folder's adapter merged in."""
         path = pretrained_model_name_or_path
-        access = {
+        access: dict[str, Any] = {
             key: kwargs[key] for key in ("token", "cache_dir", "local_files_only") if key in kwargs
         }
-        own = {**access, "revision": kwargs.get("revision")}
+        own: dict[str, Any] = {**access, "revision": kwargs.get("revision")}
         config = kwargs.get("config") or AbsaTaggerConfig.from_pretrained(
             path, subfolder=kwargs.get("subfolder", ""), **own
         )

@@ -68,7 +68,8 @@ def judge(
     model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, pairs: Iterable[Pair], size: int
 ) -> dict[Pair, Verdict]:
     """A verdict on each distinct pair, from batches of `size` pairs of like length."""
-    order, verdicts = label_order(model), {}
+    order = label_order(model)
+    verdicts: dict[Pair, Verdict] = {}
     distinct = list(dict.fromkeys(pairs))
     tokens = tokenizer([" ".join(pair) for pair in distinct], verbose=False) if distinct else {}
     lengths = dict(zip(distinct, map(len, tokens.get("input_ids", ())), strict=True))

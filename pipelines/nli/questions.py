@@ -31,7 +31,7 @@ class Questions:
         targets += self._extract([s for s in sentences if s.request.searches])
         self._classify(targets)
         targets = [t for t in targets if t.given or t.is_judged or not self._is_whole(t)]
-        self._fit |= self.ask({pair for t in targets for pair in self._topics(t)} - set(self._fit))
+        self._fit |= self.ask(p for t in targets for p in self._topics(t) if p not in self._fit)
         for target in targets:
             self._record(target)
         self._record_implied(sentences, targets)

@@ -156,3 +156,11 @@ def test_memory_does_not_grow_with_the_reviews(judge):
     late, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert late - early < 50_000
+
+
+def test_a_word_of_praise_is_not_listed_among_the_complaints(summary_of):
+    praise = ("Good soup", ("soup", "Good", "positive", "food"))
+    misread = ("Good soup, once", ("soup", "Good", "negative", "food"))
+    blame = ("Cold soup", ("soup", "Cold", "negative", "food"))
+    [food] = summary_of(*[praise] * 4, misread, blame).figures["categories"]
+    assert food["words"] == {"positive": ["good"], "negative": ["cold"]}
