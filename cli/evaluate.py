@@ -4,7 +4,7 @@ import argparse
 import json
 
 DEFAULT_SUITES = ("semeval2014", "mams", "dmaste")
-SUITES = (*DEFAULT_SUITES, "robustness", "corn")
+SUITES = (*DEFAULT_SUITES, "robustness", "corn", "oposum")
 
 
 def register(commands: argparse._SubParsersAction) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from zero_shot_absa_cli import (
     analyze,
     bench,
+    data_conceptnet,
+    data_oposum,
     data_rnli,
     data_semeval,
     evaluate,
@@ -26,7 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.register(commands)
     data = commands.add_parser("data", help="build a dataset")
     builders = data.add_subparsers(title="datasets", metavar="DATASET", required=True)
-    for builder in (data_rnli, data_semeval):
+    for builder in (data_rnli, data_semeval, data_oposum, data_conceptnet):
         builder.register(builders)
     return parser
 

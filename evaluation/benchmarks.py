@@ -3,15 +3,25 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from zero_shot_absa.core.records import OVERALL, Finding, LabelledText
-from zero_shot_absa.data_scripts import dmaste
+from zero_shot_absa.data_scripts import dmaste, oposum
 from zero_shot_absa.data_scripts.corn_benchmarks import read_corn_ae, read_corn_e2e
 from zero_shot_absa.data_scripts.mams import read_mams
 from zero_shot_absa.data_scripts.semeval import read_semeval
 from zero_shot_absa.evaluation.perturbations import glue_stops, lower_case
 from zero_shot_absa.evaluation.scoring import CONFLICT
-from zero_shot_absa.evaluation.tasks import AE, ASC, CORN_AE, CORN_E2E, E2E, TRIPLETS, Task
+from zero_shot_absa.evaluation.tasks import (
+    AE,
+    ASC,
+    CATEGORY,
+    CORN_AE,
+    CORN_E2E,
+    E2E,
+    TRIPLETS,
+    Task,
+)
 
 _ENTITIES = {"restaurants": "Restaurant", "laptops": "Laptop"}
 _SEED = "0"
@@ -31,6 +41,11 @@ def _judged(finding: Finding) -> bool:
     return finding["sentiment"] != "neutral" or bool(finding["opinions"])
 
 
+def _in_categories(names: Sequence[str], finding: Finding) -> bool:
+    """`overall` and None are not among OpoSum's categories."""
+    return finding["category"] in names
+
+
 @dataclass(frozen=True)
 class Part:
     """One task on one set of texts. Only findings that pass `counts` are scored."""
@@ -40,6 +55,7 @@ class Part:
     texts: Sequence[LabelledText]
     entity: str = "Product"
     counts: Callable[[Finding], bool] = _any_finding
+    categories: tuple[str, ...] = ()
 
 
 def sample(texts: Sequence[LabelledText], limit: int | None) -> list[LabelledText]:
@@ -122,10 +138,20 @@ def _corn(split: str, limit: int | None) -> Iterator[Part]:
         yield Part(domain, CORN_E2E, texts, entity, _not_overall)
 
 
+def _oposum(split: str, limit: int | None) -> Iterator[Part]:
+    for domain in oposum.DOMAINS:
+        names = tuple(oposum.category_names(domain))
+        texts = sample(oposum.read_oposum(domain, split), limit)
+        yield Part(domain, CATEGORY, texts, counts=partial(_in_categories, names), categories=names)
+
+
 SUITES: dict[str, Callable[[str, int | None], Iterator[Part]]] = {
     "semeval2014": _semeval2014,
     "mams": _mams,
     "dmaste": _dmaste,
     "robustness": _robustness,
     "corn": _corn,
+    "oposum": _oposum,
 }
+# The suites of one task whose figure is the plain mean of their domains.
+AVERAGED = {"oposum"}

@@ -33,6 +33,11 @@ def tagger_floors(texts: Sequence[LabelledText]) -> dict[str, Predictions]:
     }
 
 
+def category_floors(texts: Sequence[LabelledText]) -> dict[str, Predictions]:
+    """For a text's category: never name one."""
+    return {"always None": [[] for _ in texts]}
+
+
 def _after_the(text: str, sentiment: str | None) -> list[Finding]:
     return [
         make_finding(

@@ -1,6 +1,7 @@
 """The scorers behind the metrics, the suites and validation in training. Scores are fractions."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
@@ -57,6 +58,27 @@ def label_scores(predicted: Iterable[Hashable], gold: Iterable[Hashable]) -> dic
     return {"accuracy": sum(by_label.values(), Matches()).scores()["recall"]} | {
         f"macro_{name}": sum(scores[name] for scores in each) / max(len(each), 1)
         for name in ("precision", "recall", "f1")
+    }
+
+
+def category_scores(
+    predicted: Iterable[str | None], gold: Iterable[Set[str | None]]
+) -> dict[str, float]:
+    """OpoSum's scores, for one answer and one or more labels a text. None is a class here.
+
+    `micro_f1` is thus 2 * hits / (texts + labels). `f1_without_none` pools the other classes.
+    """
+    by_label: defaultdict[str | None, Matches] = defaultdict(Matches)
+    for found, wanted in zip(predicted, gold, strict=True):
+        for label in wanted | {found}:
+            is_found, is_wanted = label == found, label in wanted
+            by_label[label] += Matches(is_found and is_wanted, is_found, is_wanted)
+    each = [matches.scores()["f1"] for matches in by_label.values()]
+    named = [matches for label, matches in by_label.items() if label is not None]
+    return {
+        "micro_f1": sum(by_label.values(), Matches()).scores()["f1"],
+        "macro_f1": math.fsum(each) / max(len(each), 1),
+        "f1_without_none": sum(named, Matches()).scores()["f1"],
     }
 
 

@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 from typing import Any, TypedDict
 
 from tqdm.auto import tqdm
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import Finding, Span, aspect_span
-from zero_shot_absa.evaluation.benchmarks import SUITES, Part
-from zero_shot_absa.evaluation.floors import Predictions, classifier_floors, tagger_floors
+from zero_shot_absa.evaluation.benchmarks import AVERAGED, SUITES, Part
+from zero_shot_absa.evaluation.floors import Predictions
 
-# The entity, the text, and the aspects given with it (none for extraction).
-_Request = tuple[str, str, tuple[Span, ...]]
+# The entity and categories, the text, and the aspects given with it (none for extraction).
+_Request = tuple[tuple[str, ...], str, tuple[Span, ...]]
 _Answers = dict[_Request, list[Finding]]
 _Pipeline = Callable[..., Any]
 
@@ -76,7 +77,29 @@ def run_suites(
                 "floors": _floors(part),
             }
         )
-    return rows
+    return [row for name in names for row in _suite_rows(name, rows)]
+
+
+def _suite_rows(name: str, rows: list[Row]) -> list[Row]:
+    own = [row for row in rows if row["suite"] == name]
+    return [*own, _mean_row(own)] if name in AVERAGED else own
+
+
+def _mean_row(rows: list[Row]) -> Row:
+    """Each domain counts the same, whatever its size."""
+    first = rows[0]
+    return {
+        **first,
+        "domain": "mean",
+        "texts": sum(row["texts"] for row in rows),
+        "new_texts": 0,
+        "seconds": 0.0,
+        "scores": {name: fmean(row["scores"][name] for row in rows) for name in first["scores"]},
+        "floors": {
+            name: {**floor, "score": fmean(row["floors"][name]["score"] for row in rows)}
+            for name, floor in first["floors"].items()
+        },
+    }
 
 
 def _check(names: list[str], split: str, limit: int | None) -> None:
@@ -94,13 +117,15 @@ def _predict(pipe: _Pipeline, part: Part, answers: _Answers) -> Predictions:
     requests: list[_Request] = []
     for text in part.texts:
         given = text["findings"] if part.task.given_aspects else []
-        requests.append((part.entity, text["text"], tuple(filter(None, map(aspect_span, given)))))
+        spans = tuple(filter(None, map(aspect_span, given)))
+        requests.append(((part.entity, *part.categories), text["text"], spans))
     if new := [request for request in dict.fromkeys(requests) if request not in answers]:
         inputs = (
             {"text": text, "aspects": sorted(set(spans))} if spans else text
             for _, text, spans in new
         )
-        results = pipe(inputs, entity=part.entity)
+        options = {"categories": list(part.categories)} if part.categories else {}
+        results = pipe(inputs, entity=part.entity, **options)
         label = f"{part.domain} {part.task.name}"
         progress = tqdm(results, label, total=len(new), unit="text", leave=False, disable=None)
         answers.update(zip(new, progress, strict=True))
@@ -115,9 +140,8 @@ def _in_order(findings: list[Finding], spans: Sequence[Span]) -> list[Finding]:
 
 
 def _floors(part: Part) -> dict[str, Floor]:
-    systems = classifier_floors if part.task.given_aspects else tagger_floors
     floors: dict[str, Floor] = {}
-    for system, predicted in systems(part.texts).items():
+    for system, predicted in part.task.floors(part.texts).items():
         for metric, score in part.task.score(predicted, part.texts).items():
             if metric not in floors or score > floors[metric]["score"]:
                 floors[metric] = {"score": score, "system": system}
@@ -135,8 +159,9 @@ def format_table(rows: Sequence[Row]) -> str:
             if metric not in ("precision", "recall"):
                 floor = row["floors"][metric]
                 name = "exact-span F1" if metric == "f1" else metric.replace("_", " ")
+                name = name.replace("f1", "F1").replace("none", "None")
                 figures = [f"{100 * figure:5.1f}" for figure in (score, floor["score"])]
-                lines.append([*part, name.replace("f1", "F1"), *figures, floor["system"]])
+                lines.append([*part, name, *figures, floor["system"]])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     table = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
     limits = sorted({row["limit"] for row in rows if row["limit"]})

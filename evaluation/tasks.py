@@ -5,18 +5,24 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from zero_shot_absa.core.records import LabelledText
+from zero_shot_absa.core.records import Finding, LabelledText
 from zero_shot_absa.data_scripts.corn_benchmarks import TokenizedText
 from zero_shot_absa.evaluation import scoring
-from zero_shot_absa.evaluation.floors import Predictions
+from zero_shot_absa.evaluation.floors import (
+    Predictions,
+    category_floors,
+    classifier_floors,
+    tagger_floors,
+)
 
 
 @dataclass(frozen=True)
 class Task:
-    """A task's name, its scorer, and whether the model is given the labelled aspects."""
+    """A task's name, scorer and floors, and whether the model is given the labelled aspects."""
 
     name: str
     score: Callable[[Predictions, Sequence[Any]], dict[str, float]]
+    floors: Callable[[Sequence[LabelledText]], dict[str, Predictions]] = tagger_floors
     given_aspects: bool = False
 
 
@@ -33,6 +39,16 @@ def _score_sentiments(predicted: Predictions, texts: Sequence[LabelledText]) -> 
         (finding["sentiment"] for findings in predicted for finding in findings),
         (finding["sentiment"] for text in texts for finding in text["findings"]),
     )
+
+
+def _top_category(findings: list[Finding]) -> str | None:
+    """The category of the most confident finding."""
+    return max(findings, key=lambda each: each["score"] or 0)["category"] if findings else None
+
+
+def _score_categories(predicted: Predictions, texts: Sequence[LabelledText]) -> dict[str, float]:
+    gold = ({finding["category"] for finding in text["findings"]} for text in texts)
+    return scoring.category_scores(map(_top_category, predicted), gold)
 
 
 def _token_labels(
@@ -68,6 +84,7 @@ def _score_corn_e2e(predicted: Predictions, texts: Sequence[TokenizedText]) -> d
 AE = Task("AE", partial(_score_spans, scoring.aspect_set))
 E2E = Task("E2E", partial(_score_spans, scoring.aspect_sentiment_set))
 TRIPLETS = Task("triplets", partial(_score_spans, scoring.triplet_set))
-ASC = Task("ASC", _score_sentiments, given_aspects=True)
+ASC = Task("ASC", _score_sentiments, classifier_floors, given_aspects=True)
+CATEGORY = Task("category", _score_categories, category_floors)
 CORN_AE = Task("AE", _score_corn_ae)
 CORN_E2E = Task("E2E", _score_corn_e2e)

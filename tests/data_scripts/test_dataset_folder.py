@@ -1,5 +1,5 @@
 import pytest
-from datasets import ClassLabel, Dataset, DatasetDict, load_dataset
+from datasets import ClassLabel, Dataset, DatasetDict, are_progress_bars_disabled, load_dataset
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.data_scripts.dataset_folder import write_dataset
@@ -59,3 +59,14 @@ def test_a_failed_rebuild_keeps_the_earlier_one(tmp_path):
     with pytest.raises(InputError, match="no rows"):
         write_dataset(tmp_path, {"main": DatasetDict()}, title="Words", summary="", sections={})
     assert files(tmp_path) == before
+
+
+def test_writing_is_quiet_and_keeps_only_the_selected_rows(tmp_path, capsys):
+    rows = Dataset.from_dict({"number": range(30_000)})
+    splits = {"train": rows, "test": rows.select([7, 3]), "validation": rows.select([])}
+    disabled, folder = are_progress_bars_disabled(), tmp_path / "numbers"
+    sizes = write_dataset(folder, {"main": splits}, title="Numbers", summary="", sections={})
+    assert capsys.readouterr() == ("", "")
+    assert are_progress_bars_disabled() == disabled
+    assert sizes == {"main": {"train": 30_000, "test": 2}}
+    assert load_dataset(str(folder), cache_dir=str(tmp_path / "cache"))["test"]["number"] == [7, 3]

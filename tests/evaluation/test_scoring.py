@@ -2,13 +2,13 @@ import evaluate
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+from sklearn.metrics import accuracy_score, f1_score, precision_recall_fscore_support
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import SENTIMENTS, make_finding
 from zero_shot_absa.evaluation.metrics import metric_path
 from zero_shot_absa.evaluation.perturbations import glue_stops, lower_case
-from zero_shot_absa.evaluation.scoring import label_scores, match_f1, token_labels
+from zero_shot_absa.evaluation.scoring import category_scores, label_scores, match_f1, token_labels
 
 TEXT = "good hot soup, slow bar, dear"
 SOUP, BAR, GOOD, HOT, SLOW, DEAR = (9, 13), (20, 23), (0, 4), (5, 8), (15, 19), (25, 29)
@@ -32,6 +32,25 @@ def test_label_scores_agree_with_scikit_learn(pairs):
     macro = precision_recall_fscore_support(wanted, found, average="macro", zero_division=0)[:3]
     expected = [accuracy_score(wanted, found), *macro]
     assert list(label_scores(found, wanted).values()) == pytest.approx(expected)
+
+
+CLASSES = st.sampled_from([None, "Image", "Price"])
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(CLASSES, st.sets(CLASSES, min_size=1))))
+def test_category_scores_agree_with_scikit_learn(pairs):
+    pairs = [*pairs, (None, {"Image", "Price"})]
+    found = [[label == each for label in (None, "Image", "Price")] for each, _ in pairs]
+    wanted = [[label in each for label in (None, "Image", "Price")] for _, each in pairs]
+    hits = sum(answer in labels for answer, labels in pairs)
+    assert category_scores(*zip(*pairs, strict=True)) == pytest.approx(
+        {
+            "micro_f1": 2 * hits / (len(pairs) + sum(len(labels) for _, labels in pairs)),
+            "macro_f1": f1_score(wanted, found, average="macro"),
+            "f1_without_none": f1_score(wanted, found, labels=[1, 2], average="micro"),
+        }
+    )
 
 
 def test_a_token_takes_the_sentiment_of_an_aspect_that_overlaps_it():

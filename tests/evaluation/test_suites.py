@@ -5,6 +5,7 @@ import pytest
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import OVERALL, make_finding
+from zero_shot_absa.data_scripts.oposum import DOMAINS, category_names, read_oposum
 from zero_shot_absa.data_scripts.semeval import read_semeval
 from zero_shot_absa.evaluation.benchmarks import SUITES
 from zero_shot_absa.evaluation.suites import format_table, run_suite, run_suites
@@ -66,6 +67,47 @@ def test_perfect_answers_score_one_and_no_text_is_sent_twice(data_dir):
 def test_bad_options_are_refused(data_dir, options, message):
     with pytest.raises(InputError, match=message):
         run_suite(Oracle(), **{"name": "mams"} | options)
+
+
+def test_a_segment_takes_its_most_confident_finding_with_an_oposum_category(data_dir):
+    asked = []
+
+    def pipe(inputs, entity, categories):
+        asked.append(categories)
+        ranked = [(0.5, categories[0]), (0.9, OVERALL), (0.7, "Price"), (0.8, None), (0.6, "Price")]
+        for text in inputs:
+            yield [make_finding(text, score=score, category=name) for score, name in ranked]
+
+    *rows, mean = run_suite(pipe, "oposum")
+    assert asked == [category_names(domain) for domain in DOMAINS]
+    for domain, row in zip(DOMAINS, rows, strict=True):
+        texts = read_oposum(domain, "test")
+        labels = [finding["category"] for text in texts for finding in text["findings"]]
+        expected = 2 * labels.count("Price") / (len(texts) + len(labels))
+        assert (row["domain"], row["scores"]["micro_f1"]) == (domain, pytest.approx(expected))
+    assert mean["domain"] == "mean"
+    assert 6 * mean["scores"]["macro_f1"] == pytest.approx(
+        sum(row["scores"]["macro_f1"] for row in rows)
+    )
+    assert mean["floors"]["micro_f1"] == {
+        "score": pytest.approx(0.505, abs=5e-4),
+        "system": "always None",
+    }
+
+
+def test_findings_without_an_oposum_category_score_the_floor(data_dir):
+    def pipe(inputs, **options):
+        return ([make_finding(text, score=0.9, category=OVERALL)] for text in inputs)
+
+    for row in run_suite(pipe, "oposum", split="dev", limit=50):
+        assert row["scores"] == {name: floor["score"] for name, floor in row["floors"].items()}
+
+
+def test_the_shipped_model_sorts_segments_by_category_names_alone(absa, data_dir):
+    rows = run_suite(absa, "oposum", split="dev", limit=30)
+    assert rows[-1]["texts"] == 180
+    assert rows[-1]["scores"]["f1_without_none"] > 0.3
+    assert "F1 without None" in format_table(rows)
 
 
 def test_the_command_offers_every_suite():
