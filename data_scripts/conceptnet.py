@@ -1,8 +1,6 @@
 """Reads ConceptNet (Speer, Chin and Havasi 2017) as a stream of English edges, and saves them."""
 
-import gzip
 import json
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
@@ -13,7 +11,7 @@ from datasets import Features, Value
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.data_scripts.dataset_folder import as_tables, split_file, write_dataset
-from zero_shot_absa.data_scripts.files import open_text, regular_file
+from zero_shot_absa.data_scripts.files import read_lines
 
 TITLE = "English ConceptNet"
 
@@ -69,16 +67,6 @@ def _read_folder(folder: Path) -> Iterator[Edge]:
                 yield from batch.to_pylist()
     except pa.ArrowException as error:
         raise InputError(f"{path} is damaged: {error}") from None
-
-
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a file, gzipped or not, with their ends. Damage raises `InputError`."""
-    try:
-        with regular_file(path) as file, open_text(file) as lines:
-            lines.reconfigure(errors="strict")  # type: ignore[attr-defined]
-            yield from lines
-    except (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path} is damaged, incomplete or not text: {error}") from None
 
 
 def _read_file(path: Path) -> Iterator[Edge]:

@@ -5,6 +5,7 @@ import io
 import shutil
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -64,3 +65,13 @@ def open_text(path: Path) -> IO[str]:
     found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
     encoding = found["encoding"] or "utf-8"
     return io.TextIOWrapper(open_bytes(path), encoding, "surrogateescape", newline="")
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a file, gzipped or not, with their ends. Damage raises `InputError`."""
+    try:
+        with regular_file(path) as file, open_text(file) as lines:
+            lines.reconfigure(errors="strict")  # type: ignore[attr-defined]
+            yield from lines
+    except (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path} is damaged, incomplete or not text: {error}") from None

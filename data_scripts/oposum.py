@@ -12,8 +12,8 @@ from datasets import ClassLabel, Features, List, Value
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import LabelledText, make_finding
 from zero_shot_absa.core.sources import fetch
-from zero_shot_absa.data_scripts.conceptnet import read_lines
 from zero_shot_absa.data_scripts.dataset_folder import Sizes, as_tables, write_dataset
+from zero_shot_absa.data_scripts.files import read_lines
 
 TITLE = "OpoSum"
 DOMAINS = ("bags_and_cases", "bluetooth", "boots", "keyboards", "tv", "vacuums")

@@ -53,7 +53,10 @@ def run_ablation(
     The models to `compare` run as they do by default.
     """
     options = {"dtype": dtype, "casting": casting}
-    runs = {model: [_scores(model, out / "scores", limit, {"dtype": dtype})] for model in compare}
+    runs = {
+        f"{model}, as by default": [_scores(model, out / "scores", limit, {"dtype": dtype})]
+        for model in compare
+    }
     runs[recipe.backbone] = [_scores(recipe.backbone, out / "scores", limit, options)]
     for seed in range(seeds):
         for name, settings in VARIANTS.items():
