@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+import transformers
 from transformers import (
     AutoConfig,
     AutoModelForSequenceClassification,
@@ -10,31 +11,43 @@ from transformers import (
 )
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from zero_shot_absa.checkpoints import DEFAULT
+from zero_shot_absa.checkpoints import ACCURATE, DEFAULT
 from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.model_cards import KINDS
 from zero_shot_absa.core.records import Finding
 from zero_shot_absa.modeling.corn.configuration import CornConfig
 from zero_shot_absa.modeling.corn.modeling import CornModel
+from zero_shot_absa.modeling.detector.configuration import (
+    DetectorStudentConfig,
+    DetectorTeacherConfig,
+)
+from zero_shot_absa.modeling.detector.student import DetectorStudent
+from zero_shot_absa.modeling.detector.teacher import DetectorTeacher
 from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 from zero_shot_absa.pipelines.absa import AbsaPipeline
 from zero_shot_absa.pipelines.loading import TASK
 
 __all__ = [
+    "ACCURATE",
     "DEFAULT",
     "AbsaPipeline",
     "AbsaTagger",
     "AbsaTaggerConfig",
     "CornConfig",
     "CornModel",
+    "DetectorStudent",
+    "DetectorStudentConfig",
+    "DetectorTeacher",
+    "DetectorTeacherConfig",
     "Finding",
     "InputError",
 ]
 
-AutoConfig.register(AbsaTaggerConfig.model_type, AbsaTaggerConfig)
-AutoModelForTokenClassification.register(AbsaTaggerConfig, AbsaTagger)
-AutoConfig.register(CornConfig.model_type, CornConfig)
-AutoModelForSequenceClassification.register(CornConfig, CornModel)
+for _model in (AbsaTagger, CornModel, DetectorTeacher, DetectorStudent):
+    _config: Any = _model.config_class
+    AutoConfig.register(_config.model_type, _config)
+    getattr(transformers, KINDS[_config.model_type].auto_class).register(_config, _model)
 PIPELINE_REGISTRY.register_pipeline(
     TASK,
     pipeline_class=AbsaPipeline,
@@ -44,9 +57,10 @@ PIPELINE_REGISTRY.register_pipeline(
     type="text",
 )
 
-# These bring in pandas and the chart library, so they load on first use.
+# These bring in pandas, datasets and the chart library, so they load on first use.
 _ON_FIRST_USE = {
     "highlight": "notebook",
+    "push_to_hub": "publish",
     "summarize": "frames",
     "to_dataframe": "frames",
     "write_report": "report",

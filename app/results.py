@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -12,14 +12,13 @@ import pyarrow.parquet as pq
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import SENTIMENTS
-from zero_shot_absa.data_scripts.columns import choose_text_column, column_names
 from zero_shot_absa.data_scripts.files import format_suffix
 from zero_shot_absa.data_scripts.headers import is_blank
 from zero_shot_absa.data_scripts.reviews import SAMPLE_ROWS, read_records
+from zero_shot_absa.data_scripts.saved import ABOUT, read_about_beside, text_columns
 from zero_shot_absa.data_scripts.tables import open_workbook, sheet_cells
 
 FORMAT_VERSION = 1
-ABOUT = "about"  # the sheet, or the Parquet key, that records how the findings were made
 SHEET = "findings"
 CONTINUED = "continued"  # "text (continued 1)" holds what a spreadsheet's cell cannot
 
@@ -75,11 +74,6 @@ def saved_name(name: str, ours: Iterable[str]) -> str:
 def guard_formula(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would take for a formula."""
     return "'" + cell if _FORMULA.match(cell) else cell
-
-
-def about_path(path: Path) -> Path:
-    """Where the record of model and options goes, for formats that cannot hold it."""
-    return path.with_name(f"{path.name}.{ABOUT}.json")
 
 
 def findings_line(row: AnalysedRow) -> dict[str, Any]:
@@ -140,10 +134,7 @@ def _read_saved(path: Path) -> Iterator[AnalysedRow]:
     else:
         raise InputError(f"{path} holds no findings. Make them with `absa analyze --output`.")
     sample = list(islice(rows, SAMPLE_ROWS))
-    known = column_names(row.columns for row in sample)
-    names = about.get("text_columns", ())
-    if not any(name in known for name in names):
-        names = _infer_text_columns(sample)
+    names = text_columns([(row.columns, row.findings) for row in sample], about)
     for row in chain(sample, rows):
         cited = (finding["column"] for finding in row.findings if "column" in finding)
         row.texts = {name: cell_text(row.columns.get(name)) for name in (*names, *cited)}
@@ -173,29 +164,7 @@ def _read_about(path: Path) -> dict[str, Any]:
     if path.is_file() and (workbook := open_workbook(path)) and ABOUT in workbook.sheet_names:
         lines = sheet_cells(workbook, ABOUT)
         return {str(key): json.loads("".join(map(str, parts))) for key, *parts in lines}
-    beside = about_path(path)
-    return json.loads(beside.read_text(encoding="utf-8")) if beside.is_file() else {}
-
-
-def _infer_text_columns(sample: Sequence[AnalysedRow]) -> list[str]:
-    """The columns that the findings cite, or else the one in which their offsets fit."""
-    if cited := [f["column"] for row in sample for f in row.findings if "column" in f]:
-        return list(dict.fromkeys(cited))
-    names = column_names(row.columns for row in sample)
-    fits = dict.fromkeys(names, 0)
-    for row in sample:
-        for finding in row.findings:
-            spans = [{**finding, "text": finding["aspect"]}, *finding["opinions"]]
-            for name in names:
-                text = cell_text(row.columns.get(name))
-                fits[name] += sum(text[s["start"] : s["end"]] == s.get("text") for s in spans)
-    best = max(names, key=fits.__getitem__)
-    if fits[best]:
-        return [best]
-    try:
-        return [choose_text_column([row.columns for row in sample])]
-    except InputError:  # nothing in it is quoted, so no figure depends on the choice
-        return [max(names, key=lambda n: sum(len(str(row.columns.get(n))) for row in sample))]
+    return read_about_beside(path)
 
 
 def _own_columns(record: Mapping[str, Any], ours: Iterable[str]) -> dict[str, object]:

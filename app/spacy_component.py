@@ -13,7 +13,7 @@ from zero_shot_absa.pipelines.loading import load_pipeline
 
 @Language.factory(
     "zero_shot_absa",
-    default_config={"model": None, "categories": None, "device": None},
+    default_config={"model": None, "categories": None, "device": None, "backend": None},
     assigns=["doc.spans", "doc._.findings"],
 )
 class AbsaComponent:
@@ -29,8 +29,9 @@ class AbsaComponent:
         model: str | None,
         categories: list[str] | dict[str, str | list[str]] | None,
         device: str | int | None,
+        backend: str | None,
     ) -> None:
-        self.absa = load_pipeline(model, categories=categories, device=device)
+        self.absa = load_pipeline(model, categories=categories, device=device, backend=backend)
 
     def __call__(self, doc: Doc) -> Doc:
         return _annotate(doc, self.absa(doc.text))

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from zero_shot_absa_cli.report import add_report_options, report_options
@@ -60,12 +61,20 @@ def _add_file_options(group: argparse._ArgumentGroup) -> None:
 
 
 def _add_model_options(group: argparse._ArgumentGroup) -> None:
-    group.add_argument("--model", help="a folder or Hub id (default: the shipped tagger)")
-    group.add_argument(
+    group.add_argument("--model", help="a folder, a Hub id or accurate (default: the shipped one)")
+    naming = group.add_mutually_exclusive_group()
+    naming.add_argument(
         "--categories",
         type=_categories,
         metavar="a,b,c|FILE",
         help="your own categories, as names or a YAML or JSON file (default: a general list)",
+    )
+    naming.add_argument("--detector", help="take categories from `absa train detector`'s model")
+    group.add_argument(
+        "--threshold", type=_chance, metavar="P", help="keep findings whose score is at least P"
+    )
+    group.add_argument(
+        "--backend", choices=("torch", "onnx"), help="(default: the faster one for this job)"
     )
     group.add_argument("--entity", help='what is reviewed, for an NLI model: "Restaurant"')
     group.add_argument("--device", help="cpu, cuda, cuda:1 or mps")
@@ -111,6 +120,13 @@ def _count(option: str) -> int:
     return int(option)
 
 
+def _chance(option: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(option) <= 1:
+            return float(option)
+    raise argparse.ArgumentTypeError(f"{option!r} is not a number from 0 to 1")
+
+
 def run(arguments: argparse.Namespace) -> int:
     from zero_shot_absa.batch.analyst import Settings
     from zero_shot_absa.batch.job import Job, run_job
@@ -123,6 +139,9 @@ def run(arguments: argparse.Namespace) -> int:
     settings = Settings(
         model=arguments.model,
         categories=categories and as_categories(categories),
+        detector=arguments.detector,
+        threshold=arguments.threshold,
+        backend=arguments.backend,
         entity=arguments.entity,
         device=arguments.device,
         batch_size=arguments.batch_size,

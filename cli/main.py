@@ -12,6 +12,8 @@ from zero_shot_absa_cli import (
     data_rnli,
     data_semeval,
     evaluate,
+    export,
+    publish,
     report,
     reproduce,
     train,
@@ -24,7 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
         prog="absa", description="What people talk about, how they feel, and in which words."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (analyze, report, evaluate, bench, train, reproduce):
+    for command in (analyze, report, evaluate, bench, export, train, reproduce, publish):
         command.register(commands)
     data = commands.add_parser("data", help="build a dataset")
     builders = data.add_subparsers(title="datasets", metavar="DATASET", required=True)

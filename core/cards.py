@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 CARD = "README.md"
+PLACE = "path/to/this/folder"  # in a card's snippet; publishing puts the id there
 
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 

@@ -1,5 +1,6 @@
 """Reads ConceptNet (Speer, Chin and Havasi 2017) as a stream of English edges, and saves them."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,10 +58,22 @@ def read_graph(path: str | Path) -> Iterator[Edge]:
     return _read_folder(source) if source.is_dir() else _read_file(source)
 
 
-def _read_folder(folder: Path) -> Iterator[Edge]:
+def graph_digest(path: str | Path) -> str:
+    """Tells apart the files that `read_graph` reads, by what they hold."""
+    source = Path(path)
+    with (_edges_file(source) if source.is_dir() else source).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _edges_file(folder: Path) -> Path:
     path = folder / split_file(_CONFIG, _SPLIT)
     if not path.is_file():
         raise InputError(f"{folder} holds no graph. Build one with `absa data conceptnet`.")
+    return path
+
+
+def _read_folder(folder: Path) -> Iterator[Edge]:
+    path = _edges_file(folder)
     try:
         with pq.ParquetFile(path) as file:
             for batch in file.iter_batches():

@@ -13,7 +13,7 @@ import yaml
 from datasets import Dataset, Features
 from huggingface_hub import metadata_load
 
-from zero_shot_absa.core.cards import CARD, write_card
+from zero_shot_absa.core.cards import CARD, PLACE, write_card
 from zero_shot_absa.core.errors import InputError
 
 # The card's key that marks a folder as written here. Its value is the version of the layout.
@@ -68,6 +68,8 @@ def write_dataset(
         entries = [_card_entry(stage, name, splits) for name, splits in sizes.items()]
         entries[0]["default"] = True
         front_matter = {**(metadata or {}), "pretty_name": title, _LAYOUT: 1, "configs": entries}
+        use = f'from datasets import load_dataset\n\nload_dataset("{PLACE}", "{next(iter(sizes))}")'
+        sections = {"Use": f"```python\n{use}\n```", **sections}
         write_card(stage, title=title, summary=summary, metadata=front_matter, sections=sections)
         files = _data_files(entries)
         for name in [*files, CARD]:
@@ -126,12 +128,17 @@ def _data_files(entries: list[dict[str, Any]]) -> set[str]:
     return {file["path"] for entry in entries for file in entry["data_files"]}
 
 
-def _earlier_files(folder: Path, title: str) -> set[str]:
-    """The data files of an earlier build of `title` in `folder`; none if it holds no such build."""
+def built_dataset(folder: Path) -> tuple[str | None, set[str]]:
+    """The title and the data files of what `write_dataset` left in `folder`, if anything."""
     try:
         front_matter = metadata_load(folder / CARD) or {}
     except (OSError, ValueError, yaml.YAMLError):
-        return set()
-    if _LAYOUT not in front_matter or front_matter.get("pretty_name") != title:
-        return set()
-    return _data_files(front_matter.get("configs", []))
+        return None, set()
+    if _LAYOUT not in front_matter:
+        return None, set()
+    return front_matter.get("pretty_name"), _data_files(front_matter.get("configs", []))
+
+
+def _earlier_files(folder: Path, title: str) -> set[str]:
+    found, files = built_dataset(folder)
+    return files if found == title else set()

@@ -145,7 +145,8 @@ def read_seeds(domain: str, size: int = 30) -> dict[str, dict[str, float]]:
         raise InputError(f"{path} must hold {len(names)} lines of word:weight pairs.") from None
 
 
-def _by_domain(paths: Iterable[Path]) -> dict[str, Path]:
+def by_domain(paths: Iterable[Path]) -> dict[str, Path]:
+    """Files of unlabelled reviews, under the domain that each one's name begins with."""
     files: dict[str, Path] = {}
     for path in paths:
         found = re.match(f"({'|'.join(DOMAINS)})(?![a-z])", path.name.lower())
@@ -168,7 +169,7 @@ def _splits(domain: str, unlabelled: Path | None) -> dict[str, Iterator[pa.Table
 
 def build_oposum(folder: Path, unlabelled: Iterable[Path] = ()) -> Sizes:
     """Write a config for each domain. Each `unlabelled` file becomes its domain's train split."""
-    files = _by_domain(unlabelled)
+    files = by_domain(unlabelled)
     return write_dataset(
         folder,
         {domain: _splits(domain, files.get(domain)) for domain in DOMAINS},

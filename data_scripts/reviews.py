@@ -1,11 +1,14 @@
 """Reads the records, or just the texts, of a file of reviews."""
 
-from collections.abc import Collection, Iterator
-from itertools import chain, islice
+import heapq
+import random
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.records import Span
 from zero_shot_absa.data_scripts.columns import choose_text_column, column_names, find_column
 from zero_shot_absa.data_scripts.tables import read_rows
 
@@ -36,3 +39,27 @@ def read_texts(path: str | Path, text_column: str | None = None) -> Iterator[str
     for record in chain(sample, records):
         if isinstance(text := record.get(column), str) and text.strip():
             yield text
+
+
+def sample_pieces(
+    paths: Sequence[str],
+    text_column: str | None,
+    split: Callable[[str], Iterable[Span]],
+    count: int,
+    seed: int,
+) -> list[str]:
+    """Up to `count` distinct pieces that `split` cuts from random reviews. The files take turns."""
+    rng = random.Random(seed)
+
+    def pieces(path: str) -> Iterator[str]:
+        texts = heapq.nsmallest(count, read_texts(path, text_column), key=lambda _: rng.random())
+        return (text[start:end] for text in texts for start, end in split(text))
+
+    sample: dict[str, None] = {}
+    for turn in zip_longest(*map(pieces, paths)):
+        sample |= dict.fromkeys(filter(None, turn))
+        if len(sample) >= count:
+            break
+    if not sample:
+        raise InputError(f"There is no text in {', '.join(paths)}.")
+    return list(sample)[:count]

@@ -1,5 +1,6 @@
 """Reads SemEval 2014, 2015 and 2016 (Pontiki et al.), and builds a dataset of all three."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -69,17 +70,19 @@ The data is reported to be for non-commercial use and not for redistribution: do
 }
 
 
-def read_semeval_xml(path: Path) -> list[LabelledText]:
+def read_semeval_xml(
+    path: Path, tags: Sequence[str] = ("aspectTerm", "Opinion")
+) -> list[LabelledText]:
     """The sentences of a file in SemEval's XML, of any of the three years."""
     try:
-        return [_read_sentence(node) for node in ElementTree.parse(path).iter("sentence")]
+        return [_read_sentence(node, tags) for node in ElementTree.parse(path).iter("sentence")]
     except (ElementTree.ParseError, KeyError, ValueError) as error:
         raise InputError(f"{path} is not in SemEval's XML format: {error}") from error
 
 
-def _read_sentence(sentence: ElementTree.Element) -> LabelledText:
+def _read_sentence(sentence: ElementTree.Element, tags: Sequence[str]) -> LabelledText:
     text = sentence.findtext("text", "")
-    labels = [*sentence.iter("aspectTerm"), *sentence.iter("Opinion")]
+    labels = [label for tag in tags for label in sentence.iter(tag)]
     return {"text": text, "findings": [_read_label(text, label.attrib) for label in labels]}
 
 
@@ -92,6 +95,12 @@ def _read_label(text: str, label: dict[str, str]) -> Finding:
 def read_semeval(year: int, domain: str, split: str) -> list[LabelledText]:
     """One of `FILES`, such as `read_semeval(2014, "laptops", "test")`."""
     return read_semeval_xml(fetch(f"benchmarks/semeval{year}/{FILES[year, domain][split]}"))
+
+
+def read_restaurant_categories(split: str) -> list[LabelledText]:
+    """The restaurants of 2014, with a finding for each of a sentence's categories."""
+    path = fetch(f"benchmarks/semeval2014/{FILES[2014, 'restaurants'][split]}")
+    return read_semeval_xml(path, ["aspectCategory"])
 
 
 def build_semeval(folder: Path) -> dict[str, DatasetDict]:

@@ -4,21 +4,25 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from zero_shot_absa.core.records import OVERALL, Finding, LabelledText
 from zero_shot_absa.data_scripts import dmaste, oposum
 from zero_shot_absa.data_scripts.corn_benchmarks import read_corn_ae, read_corn_e2e
+from zero_shot_absa.data_scripts.labelled import MIXED, read_labelled
 from zero_shot_absa.data_scripts.mams import read_mams
-from zero_shot_absa.data_scripts.semeval import read_semeval
+from zero_shot_absa.data_scripts.semeval import read_restaurant_categories, read_semeval
 from zero_shot_absa.evaluation.perturbations import glue_stops, lower_case
 from zero_shot_absa.evaluation.scoring import CONFLICT
 from zero_shot_absa.evaluation.tasks import (
     AE,
     ASC,
+    CALIBRATION,
     CATEGORY,
     CORN_AE,
     CORN_E2E,
     E2E,
+    TOPICS,
     TRIPLETS,
     Task,
 )
@@ -42,7 +46,7 @@ def _judged(finding: Finding) -> bool:
 
 
 def _in_categories(names: Sequence[str], finding: Finding) -> bool:
-    """`overall` and None are not among OpoSum's categories."""
+    """`overall` and None are not among the categories asked for."""
     return finding["category"] in names
 
 
@@ -71,13 +75,17 @@ def sample(texts: Sequence[LabelledText], limit: int | None) -> list[LabelledTex
     return list(texts) if limit is None else sorted(texts, key=rank)[:limit]
 
 
+def _is_asked(label: Finding) -> bool:
+    return label["aspect"] is not None and label["sentiment"] != CONFLICT
+
+
 def _asc_part(domain: str, texts: Sequence[LabelledText], limit: int | None) -> Part:
     asked: list[LabelledText] = [
         {"text": text["text"], "findings": findings}
         for text in texts
-        if (findings := [each for each in text["findings"] if each["sentiment"] != CONFLICT])
+        if (findings := list(filter(_is_asked, text["findings"])))
     ]
-    return Part(domain, ASC, sample(asked, limit), _ENTITIES[domain])
+    return Part(domain, ASC, sample(asked, limit), _ENTITIES.get(domain, "Product"))
 
 
 def _aspect_term_parts(
@@ -145,6 +153,29 @@ def _oposum(split: str, limit: int | None) -> Iterator[Part]:
         yield Part(domain, CATEGORY, texts, counts=partial(_in_categories, names), categories=names)
 
 
+def _categories(split: str, limit: int | None) -> Iterator[Part]:
+    """SemEval-2014's restaurant categories, less "anecdotes/miscellaneous", which names none."""
+    names = ("food", "service", "price", "ambience")
+    counts = partial(_in_categories, names)
+    texts = sample(read_restaurant_categories("train" if split == "dev" else split), limit)
+    for text in texts:
+        text["findings"] = list(filter(counts, text["findings"]))
+    yield Part("restaurants", TOPICS, texts, "Restaurant", counts, names)
+
+
+def file_parts(path: str, limit: int | None) -> Iterator[Part]:
+    """A user's labelled file. A `mixed` aspect counts neither way, as SemEval's `conflict`."""
+    texts = sample(read_labelled(path), limit)
+    labels = [finding for text in texts for finding in text["findings"]]
+    for finding in labels:
+        finding["sentiment"] = CONFLICT if finding["sentiment"] == MIXED else finding["sentiment"]
+    has_opinions = any(finding["opinions"] for finding in labels)
+    for task in (AE, E2E, *[TRIPLETS] * has_opinions, CALIBRATION):
+        yield Part(Path(path).name, task, texts)
+    if (given := _asc_part(Path(path).name, texts, None)).texts:
+        yield given
+
+
 SUITES: dict[str, Callable[[str, int | None], Iterator[Part]]] = {
     "semeval2014": _semeval2014,
     "mams": _mams,
@@ -152,6 +183,7 @@ SUITES: dict[str, Callable[[str, int | None], Iterator[Part]]] = {
     "robustness": _robustness,
     "corn": _corn,
     "oposum": _oposum,
+    "categories": _categories,
 }
 # The suites of one task whose figure is the plain mean of their domains.
 AVERAGED = {"oposum"}

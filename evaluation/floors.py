@@ -38,6 +38,13 @@ def category_floors(texts: Sequence[LabelledText]) -> dict[str, Predictions]:
     return {"always None": [[] for _ in texts]}
 
 
+def topic_floors(texts: Sequence[LabelledText]) -> dict[str, Predictions]:
+    """For the categories that a text speaks of: always the commonest."""
+    counts = Counter(finding["category"] for text in texts for finding in text["findings"])
+    category = max(counts, key=counts.__getitem__, default=None)
+    return {f"always {category}": [[make_finding("", category=category)] for _ in texts]}
+
+
 def _after_the(text: str, sentiment: str | None) -> list[Finding]:
     return [
         make_finding(

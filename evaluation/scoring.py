@@ -92,6 +92,11 @@ def aspect_sentiment_set(findings: Iterable[Finding]) -> set[tuple[Span, str | N
     return {(span, finding["sentiment"]) for finding in findings if (span := aspect_span(finding))}
 
 
+def category_set(findings: Iterable[Finding]) -> set[str | None]:
+    """What category detection compares: the categories that a text speaks of."""
+    return {finding["category"] for finding in findings}
+
+
 def triplet_set(findings: Iterable[Finding]) -> set[tuple[Span | None, Span, str | None]]:
     """One (aspect, opinion, sentiment) for each opinion. An implied aspect is None."""
     return {
@@ -130,3 +135,25 @@ def token_labels(tokens: Sequence[Span], findings: Iterable[Finding]) -> list[st
         next((sentiment for (a, b), sentiment in aspects if a < end and start < b), "O")
         for start, end in tokens
     ]
+
+
+def is_right(finding: Finding, labels: Findings) -> bool:
+    """Whether a label has its aspect and sentiment and, if it is implied, some of its opinions."""
+    span, opinions = aspect_span(finding), opinion_spans(finding)
+    return any(
+        (aspect_span(label), label["sentiment"]) == (span, finding["sentiment"])
+        and (span or any(a < d and c < b for a, b in opinions for c, d in opinion_spans(label)))
+        for label in labels
+    )
+
+
+def calibration_error(predicted: Iterable[Findings], gold: Iterable[Findings]) -> float:
+    """The mean gap between `score` and the share of findings that are right, over ten bins."""
+    gaps: defaultdict[int, float] = defaultdict(float)
+    count = 0
+    for findings, labels in zip(predicted, gold, strict=True):
+        for finding in findings:
+            score = finding["score"] or 0.0
+            gaps[min(int(10 * score), 9)] += score - is_right(finding, labels)
+            count += 1
+    return sum(map(abs, gaps.values())) / max(count, 1)

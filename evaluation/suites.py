@@ -9,8 +9,11 @@ from tqdm.auto import tqdm
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import Finding, Span, aspect_span
-from zero_shot_absa.evaluation.benchmarks import AVERAGED, SUITES, Part
+from zero_shot_absa.evaluation.benchmarks import AVERAGED, SUITES, Part, file_parts
 from zero_shot_absa.evaluation.floors import Predictions
+from zero_shot_absa.evaluation.tasks import TOPICS
+
+FILE = "file"  # the suite of a user's own labels
 
 # The entity and categories, the text, and the aspects given with it (none for extraction).
 _Request = tuple[tuple[str, ...], str, tuple[Span, ...]]
@@ -51,13 +54,19 @@ def run_suite(
 
 
 def run_suites(
-    pipe: _Pipeline, names: Iterable[str], *, split: str = "test", limit: int | None = None
+    pipe: _Pipeline,
+    names: Iterable[str],
+    *,
+    files: Iterable[str] = (),
+    split: str = "test",
+    limit: int | None = None,
 ) -> list[Row]:
-    """`run_suite` for several suites, which share the findings for texts they have in common."""
+    """`run_suite` for several suites and labelled `files`. Each distinct text is read once."""
     names = list(dict.fromkeys(names))
     _check(names, split, limit)
     # All files are read first, so that a missing one does not end a run of hours.
     parts = [(name, part) for name in names for part in SUITES[name](split, limit)]
+    parts += [(FILE, part) for file in files for part in file_parts(file, limit)]
     answers: _Answers = {}
     rows: list[Row] = []
     for name, part in parts:
@@ -66,7 +75,7 @@ def run_suites(
         rows.append(
             {
                 "suite": name,
-                "split": split,
+                "split": "all" if name == FILE else split,
                 "domain": part.domain,
                 "task": part.task.name,
                 "limit": limit,
@@ -77,7 +86,7 @@ def run_suites(
                 "floors": _floors(part),
             }
         )
-    return [row for name in names for row in _suite_rows(name, rows)]
+    return [row for name in (*names, FILE) for row in _suite_rows(name, rows)]
 
 
 def _suite_rows(name: str, rows: list[Row]) -> list[Row]:
@@ -157,11 +166,12 @@ def format_table(rows: Sequence[Row]) -> str:
         part = [row["suite"], row["split"], row["domain"], row["task"], str(row["texts"])]
         for metric, score in row["scores"].items():
             if metric not in ("precision", "recall"):
-                floor = row["floors"][metric]
-                name = "exact-span F1" if metric == "f1" else metric.replace("_", " ")
+                spans = metric == "f1" and row["task"] != TOPICS.name
+                name = "exact-span F1" if spans else metric.replace("_", " ")
                 name = name.replace("f1", "F1").replace("none", "None")
-                figures = [f"{100 * figure:5.1f}" for figure in (score, floor["score"])]
-                lines.append([*part, name, *figures, floor["system"]])
+                floor = row["floors"].get(metric)
+                beside = [f"{100 * floor['score']:5.1f}", floor["system"]] if floor else ["", ""]
+                lines.append([*part, name, f"{100 * score:5.1f}", *beside])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     table = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
     limits = sorted({row["limit"] for row in rows if row["limit"]})

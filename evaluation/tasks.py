@@ -13,6 +13,7 @@ from zero_shot_absa.evaluation.floors import (
     category_floors,
     classifier_floors,
     tagger_floors,
+    topic_floors,
 )
 
 
@@ -51,6 +52,10 @@ def _score_categories(predicted: Predictions, texts: Sequence[LabelledText]) -> 
     return scoring.category_scores(map(_top_category, predicted), gold)
 
 
+def _score_calibration(predicted: Predictions, texts: Sequence[LabelledText]) -> dict[str, float]:
+    return {"error": scoring.calibration_error(predicted, (text["findings"] for text in texts))}
+
+
 def _token_labels(
     predicted: Predictions, texts: Sequence[TokenizedText]
 ) -> tuple[list[str | None], list[str | None]]:
@@ -86,5 +91,7 @@ E2E = Task("E2E", partial(_score_spans, scoring.aspect_sentiment_set))
 TRIPLETS = Task("triplets", partial(_score_spans, scoring.triplet_set))
 ASC = Task("ASC", _score_sentiments, classifier_floors, given_aspects=True)
 CATEGORY = Task("category", _score_categories, category_floors)
+TOPICS = Task("categories", partial(_score_spans, scoring.category_set), topic_floors)
 CORN_AE = Task("AE", _score_corn_ae)
 CORN_E2E = Task("E2E", _score_corn_e2e)
+CALIBRATION = Task("calibration", _score_calibration, lambda texts: {})

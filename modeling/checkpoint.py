@@ -4,24 +4,20 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
-from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
 from zero_shot_absa.core.errors import InputError
 
 FORMAT_VERSION = 1
 
 
-class EncoderConfig(PreTrainedConfig):
+class VersionedConfig(PreTrainedConfig):
     """The base of this package's configs.
 
     Args:
-        encoder_config: The config of any transformers encoder.
         format_version: The layout of the checkpoint. A later release reads all earlier ones.
     """
 
-    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
-
-    encoder_config: Any = None
     format_version: int = FORMAT_VERSION
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -30,6 +26,25 @@ class EncoderConfig(PreTrainedConfig):
                 f"This checkpoint has format {self.format_version}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade zero-shot-absa."
             )
+        super().__post_init__(**kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """See `PublishableModel.register_for_auto_class`."""
+
+
+class EncoderConfig(VersionedConfig):
+    """The base of the configs of models on an encoder.
+
+    Args:
+        encoder_config: The config of any transformers encoder.
+    """
+
+    sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
+
+    encoder_config: Any = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
         if not isinstance(self.encoder_config, PreTrainedConfig):
             self.encoder_config = AutoConfig.for_model(
                 **(self.encoder_config or {"model_type": "bert"})
@@ -49,6 +64,14 @@ def bare_encoder(model: PreTrainedModel) -> PreTrainedModel:
 def build_encoder(config: EncoderConfig) -> PreTrainedModel:
     """An encoder of the shape that `config` describes, without trained weights."""
     return bare_encoder(AutoModel.from_config(config.encoder_config))
+
+
+def load_tokenizer(model: PreTrainedModel, revision: str | None = None) -> Any:
+    """The tokenizer that was saved with a model, or for an adapter its backbone's."""
+    source, revision = getattr(model, "tokenizer_source", (model.name_or_path, revision))
+    if not source:
+        raise InputError("This model was not loaded from a folder, so pass its tokenizer=.")
+    return AutoTokenizer.from_pretrained(source, revision=revision)
 
 
 def save_half(model: PreTrainedModel, folder: Path) -> None:

@@ -1,11 +1,10 @@
 """The one batcher: items of like length go together, so that little is spent on padding."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
 
 T = TypeVar("T")
 
@@ -14,6 +13,17 @@ def batches_by_length(items: Iterable[T], size: int, length: Callable[[T], int])
     """Batches of at most `size` items, shortest first."""
     ordered = sorted(items, key=length)
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+
+
+def unpadded_batches(
+    items: Iterable[T], size: int, tokens: int, length: Callable[[T], int]
+) -> list[list[T]]:
+    """Batches of at most `size` items of one length, and about `tokens` in all. Longest first."""
+    return [
+        batch
+        for each, group in groupby(sorted(items, key=length, reverse=True), length)
+        for batch in batches_by_length(group, min(size, max(1, tokens // each)), length)
+    ]
 
 
 def blocks(items: Iterable[T], budget: int, cost: Callable[[T], int]) -> Iterator[list[T]]:
@@ -38,16 +48,16 @@ def blocks(items: Iterable[T], budget: int, cost: Callable[[T], int]) -> Iterato
         yield block
 
 
-def pad(rows: Sequence[Sequence[int]], value: int) -> Tensor:
-    """Rows of different lengths as one tensor, filled up on the right."""
+def pad(rows: Sequence[Sequence[int]], value: int) -> np.ndarray:
+    """Rows of different lengths as one array, filled up on the right."""
     padded = np.full((len(rows), max(map(len, rows), default=0)), value, dtype=np.int64)
     for index, row in enumerate(rows):
         padded[index, : len(row)] = row
-    return torch.from_numpy(padded)
+    return padded
 
 
-def pad_with_mask(rows: Sequence[Sequence[int]], value: int) -> tuple[Tensor, Tensor]:
+def pad_with_mask(rows: Sequence[Sequence[int]], value: int) -> tuple[np.ndarray, np.ndarray]:
     """Token ids as `input_ids` and `attention_mask`."""
     padded = pad(rows, value)
-    lengths = torch.tensor([len(row) for row in rows])
-    return padded, (torch.arange(padded.shape[1]) < lengths[:, None]).long()
+    lengths = np.array([len(row) for row in rows])
+    return padded, (np.arange(padded.shape[1]) < lengths[:, None]).astype(np.int64)

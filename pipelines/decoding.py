@@ -1,9 +1,9 @@
-"""Turns a tagger's O, B and I logits into runs of whole words."""
+"""Turns a tagger's O, B and I chances into runs of whole words."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from torch import Tensor
+import numpy as np
 
 BRIDGE = 0.2  # one doubtful word this likely does not break a run in two
 
@@ -30,14 +30,20 @@ class Thresholds(NamedTuple):
     run: float
 
 
-def decode_runs(logits: Tensor, firsts: Tensor, thresholds: Thresholds) -> list[list[Run]]:
-    """Each row's tagged runs, from `(rows, tokens, 3)` logits.
+def on_words(tags: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """`(rows, words, ...)` from `(rows, tokens, ...)`: a word has the tags of its first token.
 
-    `firsts` has each word's first token, and is padded with zeros.
+    `firsts` is padded with zeros, which no word starts at. Those places get zeros too.
     """
-    chances = logits.softmax(-1).gather(1, firsts.unsqueeze(-1).expand(-1, -1, 3))
-    outside, begin, inside = chances.cpu().numpy().transpose(2, 0, 1)
-    sure, begins = (1 - outside) * (firsts > 0).cpu().numpy(), begin > inside
+    words = tags[np.arange(len(tags))[:, None], firsts]
+    words[firsts == 0] = 0
+    return words
+
+
+def decode_runs(tags: np.ndarray, thresholds: Thresholds) -> list[list[Run]]:
+    """Each row's tagged runs, from the `(rows, words, 3)` chances of O, B and I."""
+    begin, inside = tags[..., 1], tags[..., 2]
+    sure, begins = begin + inside, begin > inside
     tagged = sure > thresholds.word
     gaps = tagged[:, :-2] & (sure[:, 1:-1] > BRIDGE) & tagged[:, 2:] & ~begins[:, 2:]
     tagged[:, 1:-1] |= gaps & ~begins[:, 1:-1]

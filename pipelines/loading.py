@@ -8,9 +8,10 @@ import torch
 from transformers import pipeline
 from transformers.utils import logging
 
-from zero_shot_absa.checkpoints import DEFAULT
+from zero_shot_absa.checkpoints import DEFAULT, resolve
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.pipelines.absa import AbsaPipeline
+from zero_shot_absa.pipelines.tagging import TaggerReader
 
 TASK = "zero-shot-absa"
 
@@ -42,9 +43,17 @@ def _check_device(device: str | None) -> None:
 
 
 def load_pipeline(model: str | None = None, **options: Any) -> AbsaPipeline:
-    """The pipeline on a folder or Hub id, or the shipped tagger. None leaves an option out."""
-    model = str(model or DEFAULT)
+    """The pipeline on a folder or Hub id, or a shipped tagger. None leaves an option out."""
+    model = resolve(model or DEFAULT)
     options = {name: value for name, value in options.items() if value is not None}
     _check_device(options.get("device"))
     with loading(model):
         return pipeline(TASK, model=model, **options)  # type: ignore[call-overload]
+
+
+def load_tagger(model: str | None = None, **options: Any) -> TaggerReader:
+    """The reader of `load_pipeline`, for a job that only a tagger can do."""
+    reader = load_pipeline(model, **options).reader
+    if not isinstance(reader, TaggerReader):
+        raise InputError(f"This needs a tagger, and {model} is an NLI model.")
+    return reader

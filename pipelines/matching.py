@@ -1,16 +1,16 @@
 """Matches the tagger's findings with category names that it has never seen."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from zero_shot_absa.core.categories import Categories, spoken
 from zero_shot_absa.core.records import OVERALL
-from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
-from zero_shot_absa.modeling.tagger.outputs import Description
-from zero_shot_absa.pipelines.batching import batches_by_length
+from zero_shot_absa.modeling.tagger.inference import Said
+from zero_shot_absa.pipelines.backends.interface import Backend
+from zero_shot_absa.pipelines.batching import pad_with_mask
 from zero_shot_absa.pipelines.pieces import WordTokenizer
 
 # The cosine that puts a finding in the nearest of the user's categories.
@@ -38,62 +38,84 @@ SYNONYMS = {
 SYNONYM_WEIGHT = 0.9  # so that "service" itself wins where both it and "staff" are categories
 
 
-class NameMatcher:
-    """Chooses categories for a batch of findings. Each name is embedded once."""
+class NameTable(NamedTuple):
+    """The vectors of some categories' phrases. Each category's own begin at its `starts`."""
 
-    def __init__(self, model: AbsaTagger, words: WordTokenizer) -> None:
-        self.model, self.words = model, words
-        self._vectors: dict[str, Tensor] = {}
+    names: tuple[str, ...]
+    vectors: np.ndarray
+    starts: np.ndarray
+
+
+def _weighted(names: Iterable[str]) -> dict[str, float]:
+    """The phrases that some names stand for, their own last."""
+    own = dict.fromkeys(map(spoken, names), 1.0)
+    return {SYNONYMS[phrase]: SYNONYM_WEIGHT for phrase in own if phrase in SYNONYMS} | own
+
+
+class NameMatcher:
+    """Embeds category names, each of them once."""
+
+    def __init__(self, backend: Backend, words: WordTokenizer) -> None:
+        self.backend, self.words = backend, words
+        self._vectors: dict[str, np.ndarray] = {}
         self._table = lru_cache(maxsize=8)(self._build_table)
 
-    def categorise(self, said: Description, categories: Categories | None) -> list[str | None]:
-        """Each finding's category: one of `categories`, or without them a built-in heading."""
-        if categories is None:
-            names, scores = self.model.config.headings, said.heading_logits
-        else:
-            names, nearest = list(categories), torch.maximum(*self._cosines(said, categories))
-            scores = torch.nn.functional.pad(nearest, (0, 1), value=NEAREST)
-        choices = [*names, None, OVERALL]
-        chosen = scores.argmax(-1).masked_fill(said.overall_logits > 0, -1)
-        return [choices[index] for index in chosen.tolist()]
+    def table(self, categories: Categories) -> NameTable:
+        return self._table(tuple((name, *words) for name, words in categories.items()))
 
-    def fitting(self, said: Description, asked: Sequence[Collection[str]]) -> list[frozenset[str]]:
-        """For each finding, those of its `asked` names that it fits as a category."""
-        names = sorted({name for each in asked for name in each})
-        if not names:
-            return [frozenset()] * len(asked)
-        topics, terms = self._cosines(said, {name: [] for name in names})
-        means_overall = topics.new_tensor([spoken(name) == OVERALL for name in names]).bool()
-        fits = torch.where(
-            said.overall_logits[:, None] > 0,
-            means_overall,
-            ((topics > TOPIC_ALONE) | (terms > TERM_ALONE)) & ~means_overall,
-        )
-        return [frozenset(names[i] for i in row.nonzero()[0]) for row in fits.cpu().numpy()]
+    def _build_table(self, categories: tuple[tuple[str, ...], ...]) -> NameTable:
+        weighted = list(map(_weighted, categories))
+        vectors = self.embed({phrase for phrases in categories for phrase in phrases})
+        rows = [vectors[p] * weight for phrases in weighted for p, weight in phrases.items()]
+        starts = np.cumsum([0, *map(len, weighted[:-1])])
+        return NameTable(tuple(name for name, *_ in categories), np.stack(rows), starts)
 
-    def _cosines(self, said: Description, categories: Categories) -> list[Tensor]:
-        """`(findings, categories)`, for topics and for terms: the best of a category's phrases."""
-        table = self._table(tuple((name, *words) for name, words in categories.items()))
-        vectors, owners = (tensor.to(said.topics.device) for tensor in table)
-        floor = said.topics.new_full((len(said.topics), len(categories)), -1)
-        return [
-            floor.scatter_reduce(1, owners.expand(len(side), -1), side @ vectors.T, "amax")
-            for side in (said.topics, said.terms)
-        ]
-
-    def _build_table(self, categories: tuple[tuple[str, ...], ...]) -> tuple[Tensor, Tensor]:
-        """The vectors of all the categories' phrases, and the category of each."""
-        owned = [(spoken(phrase), i) for i, phrases in enumerate(categories) for phrase in phrases]
-        weights = [1.0] * len(owned)
-        owned += [(SYNONYMS[phrase], i) for phrase, i in owned if phrase in SYNONYMS]
-        weights += [SYNONYM_WEIGHT] * (len(owned) - len(weights))
+    def embed(self, names: set[str]) -> dict[str, np.ndarray]:
+        """Vectors by phrase, among them all that `names` stand for."""
+        phrases = _weighted(names)
         if len(self._vectors) > 20_000:
             self._vectors = {}
         vectors = self._vectors
-        for batch in batches_by_length(sorted({p for p, _ in owned} - vectors.keys()), 64, len):
-            inputs = (tensor.to(self.model.device) for tensor in self.words.phrases(batch))
-            vectors.update(zip(batch, self.model.embed_names(*inputs), strict=True))
-        rows = [
-            vectors[phrase] * weight for (phrase, _), weight in zip(owned, weights, strict=True)
-        ]
-        return torch.stack(rows), torch.tensor([i for _, i in owned])
+        ids = {
+            phrase: self.words.phrase(phrase) for phrase in sorted(phrases) if phrase not in vectors
+        }
+        for batch in self.backend.batches(ids, 64, lambda phrase: len(ids[phrase])):
+            padded = pad_with_mask([ids[phrase] for phrase in batch], self.words.pad_id)
+            vectors.update(zip(batch, self.backend.tag(*padded).name_vectors, strict=True))
+        return vectors
+
+
+def _best(cosines: np.ndarray, table: NameTable) -> np.ndarray:
+    """`(findings, categories)` from `(findings, phrases)`: the best of a category's phrases."""
+    one_each = len(table.starts) == cosines.shape[1]
+    return cosines if one_each else np.maximum.reduceat(cosines, table.starts, axis=1)
+
+
+def categorise(
+    said: Said[np.ndarray], headings: Sequence[str], table: NameTable | None
+) -> list[str | None]:
+    """Each finding's category: one of `table`, whose cosines come first, or else a heading."""
+    if table is None:
+        names, chosen = headings, said.headings.argmax(-1)
+    else:
+        cosines = np.maximum(said.topic_cosines, said.term_cosines)[:, : len(table.vectors)]
+        nearest = _best(cosines, table)
+        names = table.names
+        chosen = np.where(nearest.max(-1) < NEAREST, len(names), nearest.argmax(-1))
+    choices = [*names, None, OVERALL]
+    return [choices[index] for index in np.where(said.overall > 0.5, -1, chosen).tolist()]
+
+
+def fitting(said: Said[np.ndarray], table: NameTable) -> list[frozenset[str]]:
+    """For each finding, the names that it fits, of a `table` whose cosines come last."""
+    topics, terms = (
+        _best(cosines[:, -len(table.vectors) :], table)
+        for cosines in (said.topic_cosines, said.term_cosines)
+    )
+    means_overall = np.array([spoken(name) == OVERALL for name in table.names])
+    fits = np.where(
+        said.overall[:, None] > 0.5,
+        means_overall,
+        ((topics > TOPIC_ALONE) | (terms > TERM_ALONE)) & ~means_overall,
+    )
+    return [frozenset(table.names[i] for i in row.nonzero()[0]) for row in fits]

@@ -5,15 +5,13 @@ offsets come from the caller's text and never from a normalised copy of it.
 """
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
 from zero_shot_absa.core.sentences import split_words
-from zero_shot_absa.pipelines.batching import pad_with_mask
 from zero_shot_absa.pipelines.windows import MAX_WORDS
 
 MAX_PIECES = 8  # for one word, so that a full window fits the 512 positions of any encoder
@@ -56,7 +54,6 @@ class WordTokenizer:
         ids.append(self.last)
         return Pieces(ids, bounds)
 
-    def phrases(self, phrases: Sequence[str]) -> tuple[Tensor, Tensor]:
-        """Names or short descriptions as `input_ids` and `attention_mask`."""
-        rows = [self(text[a:b] for a, b in split_words(text)[:MAX_WORDS]).ids for text in phrases]
-        return pad_with_mask(rows, self.pad_id)
+    def phrase(self, text: str) -> list[int]:
+        """The token ids of a name or a short description."""
+        return self(text[a:b] for a, b in split_words(text)[:MAX_WORDS]).ids

@@ -1,157 +1,147 @@
-"""Reads texts with a tagger: batches their sentences, and decodes tags into findings."""
+"""Reads texts with a tagger: cuts them into sentences, and puts the readings back as findings."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
 from transformers import PreTrainedTokenizerBase
 
 from zero_shot_absa.core.categories import Categories
 from zero_shot_absa.core.errors import InputError
-from zero_shot_absa.core.records import SENTIMENTS, Span, make_finding
+from zero_shot_absa.core.records import SENTIMENTS, Finding, Span, make_finding
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
-from zero_shot_absa.pipelines.batching import batches_by_length, blocks, pad, pad_with_mask
-from zero_shot_absa.pipelines.decoding import Run, Thresholds, decode_runs, trim
+from zero_shot_absa.pipelines.backends.eager import TorchBackend
+from zero_shot_absa.pipelines.backends.interface import BACKENDS, Backend
+from zero_shot_absa.pipelines.batching import blocks
 from zero_shot_absa.pipelines.matching import NameMatcher
-from zero_shot_absa.pipelines.pieces import Pieces, WordTokenizer
-from zero_shot_absa.pipelines.requests import Mention, Request, touches
+from zero_shot_absa.pipelines.pieces import WordTokenizer
+from zero_shot_absa.pipelines.readings import GIVEN, IMPLIED, Examiner, Reading, Sentence
+from zero_shot_absa.pipelines.requests import Mention, Request
 from zero_shot_absa.pipelines.windows import Window, with_given, words_in
 
 SORTED_WORDS = 60_000  # how much is sorted by length at a time
-ASPECTS = Thresholds(word=0.4, run=0.75)
-IMPLIED = Thresholds(word=0.4, run=0.6)
-OPINIONS = Thresholds(word=0.4, run=0.4)
-SURE_OPINION = 0.65  # below this, only the best opinion of a judged finding is kept
+REMEMBERED = 20_000  # a call knows a repeat among about this many distinct sentences
 
 
-class Sentence(NamedTuple):
-    """A window of a request's text, with the given spans that lie in it."""
+class Place(NamedTuple):
+    """Where a sentence stands in a request's text, with the given spans that lie in it."""
 
     request: Request
     window: Window
     given: list[Span]
-    words: list[str]
-    pieces: Pieces
-
-
-class Candidate(NamedTuple):
-    """A run in one row of a batch: an aspect, an implied finding's opinion, or a given span."""
-
-    row: int
-    run: Run
-    implied: bool = False
-    given: Span | None = None
-
-
-def _characters(window: Window, run: Run) -> Span:
-    return window.words[run.first][0], window.words[run.last - 1][1]
 
 
 class TaggerReader:
-    """Fills in requests with one encoder pass for each sentence."""
+    """Fills in requests with one encoder pass for each distinct sentence."""
 
     def __init__(self, model: AbsaTagger, tokenizer: PreTrainedTokenizerBase) -> None:
         self.model, self.tokenizer = model, tokenizer
         self.words = WordTokenizer(tokenizer)
-        self.matcher = NameMatcher(model, self.words)
+        self._matchers: dict[str, NameMatcher] = {}
 
-    def check(self, **options: object) -> None:
+    def check(self, backend: object = "torch", **options: object) -> None:
         """Refuse options that would do nothing. `entity` is only a hint, which is not needed."""
+        if backend not in BACKENDS:
+            raise InputError(f"backend is {' or '.join(map(repr, BACKENDS))}; got {backend!r}.")
         if unknown := sorted(options.keys() - {"entity"}):
             raise InputError(
-                f"A tagger has no option {unknown[0]!r}. It takes aspects, categories and "
-                "batch_size; casting and templates are for NLI models."
+                f"A tagger has no option {unknown[0]!r}. It takes aspects, categories, detector, "
+                "threshold, backend and batch_size; casting and templates are for NLI models."
             )
 
-    @torch.inference_mode()
-    def read(
+    def examiner(
         self,
-        requests: Sequence[Request],
         batch_size: int,
         categories: Categories | None = None,
+        backend: str = "torch",
+        doubtful: bool = False,
+    ) -> Examiner:
+        """The model on a back end, which is set up on first use."""
+        if backend not in self._matchers:
+            self._matchers[backend] = NameMatcher(self._open(backend), self.words)
+        matcher = self._matchers[backend]
+        table = matcher.table(categories) if categories else None
+        return Examiner(self.model.config, matcher, batch_size, table, doubtful)
+
+    def _open(self, backend: str) -> Backend:
+        if backend == "torch":
+            return TorchBackend(self.model)
+        from zero_shot_absa.pipelines.backends.runtime import open_onnx
+
+        return open_onnx(self.model, self.words)
+
+    def start(
+        self,
+        batch_size: int,
+        categories: Categories | None = None,
+        threshold: float | None = None,
+        backend: str = "torch",
         entity: str | None = None,
-    ) -> None:
-        """Set each request's `found` and `described`."""
-        for block in blocks(self._sentences(requests), SORTED_WORDS, lambda s: len(s.pieces.ids)):
-            for batch in batches_by_length(block, batch_size, lambda s: len(s.pieces.ids)):
-                self._read_batch(batch, categories)
-
-    def _sentences(self, requests: Sequence[Request]) -> Iterator[Sentence]:
-        for request in requests:
-            text = request.text
-            for window, given in with_given(text, request.spans):
-                if given or request.searches:
-                    words = [text[a:b] for a, b in window.words]
-                    yield Sentence(request, window, given, words, self.words(words))
-
-    def _read_batch(self, batch: list[Sentence], categories: Categories | None) -> None:
-        device = self.model.device
-        ids, mask = pad_with_mask([sentence.pieces.ids for sentence in batch], self.words.pad_id)
-        firsts = pad([sentence.pieces.bounds[:-1] for sentence in batch], 0).to(device)
-        mask = mask.to(device)
-        output = self.model(ids.to(device), mask)
-        candidates = list(self._candidates(batch, output.logits, firsts))
-        if not candidates:
-            return
-        tokens = [
-            (row, (bounds := batch[row].pieces.bounds)[run.first], bounds[run.last], implied)
-            for row, run, implied, _ in candidates
-        ]
-        spans = torch.tensor(tokens, device=device)
-        said = self.model.describe(output.last_hidden_state, mask, spans)
-        opinions = decode_runs(said.opinion_logits, firsts[spans[:, 0]], OPINIONS)
-        sentiments = said.sentiment_logits.softmax(-1).tolist()
-        labels = self.matcher.categorise(said, categories)
-        fits = self.matcher.fitting(said, [batch[each.row].request.names for each in candidates])
-        for each in zip(candidates, opinions, sentiments, labels, fits, strict=True):
-            _record(batch[each[0].row], *each)
-
-    def _candidates(
-        self, batch: list[Sentence], logits: Tensor, firsts: Tensor
-    ) -> Iterator[Candidate]:
-        aspects = decode_runs(logits[..., :3], firsts, ASPECTS)
-        implied = decode_runs(logits[..., 3:], firsts, IMPLIED)
-        for row, (request, window, given, words, _) in enumerate(batch):
-            for span in given:
-                yield Candidate(row, Run(*words_in(window.words, span), 1.0), given=span)
-            if request.searches:
-                for is_implied, runs in ((False, aspects[row]), (True, implied[row])):
-                    for run in trim(runs, words, is_aspect=not is_implied):
-                        if run.first in window.owns:
-                            yield Candidate(row, run, is_implied)
+    ) -> "TaggerCall":
+        """For one call, a function that sets each request's `found` and `described`."""
+        examiner = self.examiner(batch_size, categories, backend, doubtful=threshold is not None)
+        return TaggerCall(examiner, threshold or 0.0)
 
 
-def _record(
-    sentence: Sentence,
-    candidate: Candidate,
-    runs: list[Run],
-    sentiments: list[float],
-    category: str | None,
-    fits: frozenset[str],
-) -> None:
-    """Add one finding to its request."""
-    request, window = sentence.request, sentence.window
-    anchor = candidate.given or _characters(window, candidate.run)
-    best = max(sentiments)
-    sentiment = SENTIMENTS[sentiments.index(best)]
-    runs = list(trim(runs, sentence.words, is_aspect=False))
-    bar = SURE_OPINION
-    if sentiment != "neutral" and not candidate.implied:
-        bar = min(bar, max((run.confidence for run in runs), default=bar))
-    opinions = [_characters(window, run) for run in runs if run.confidence >= bar]
-    if candidate.implied and not touches(anchor, opinions):
-        opinions = sorted([*opinions, anchor])
-    finding = make_finding(
-        request.text,
-        None if candidate.implied else anchor,
-        sentiment=sentiment,
-        score=best * candidate.run.confidence,
-        scores=dict(zip(SENTIMENTS, sentiments, strict=True)),
-        opinions=opinions,
-        category=category,
+class TaggerCall:
+    """Reads one call's requests block by block, and remembers the sentences that it has read."""
+
+    def __init__(self, examiner: Examiner, threshold: float) -> None:
+        self.examiner, self.threshold = examiner, threshold
+        self.known: dict[Sentence, list[Reading]] = {}
+
+    def __call__(self, requests: Sequence[Request]) -> None:
+        for block in blocks(_sentences(requests), SORTED_WORDS, lambda each: len(each[0].words)):
+            if len(self.known) > REMEMBERED:
+                self.known.clear()
+            new: dict[Sentence, list[Place]] = {}
+            for sentence, place in block:
+                if sentence in self.known:
+                    self._record(place, self.known[sentence])
+                else:
+                    new.setdefault(sentence, []).append(place)
+            for examined in self.examiner(new):
+                rows: list[list[Reading]] = [[] for _ in examined.sentences]
+                for reading in examined.readings:
+                    rows[reading.row].append(reading)
+                for sentence, readings in zip(examined.sentences, rows, strict=True):
+                    self.known[sentence] = readings
+                    for place in new[sentence]:
+                        self._record(place, readings)
+
+    def _record(self, place: Place, readings: list[Reading]) -> None:
+        request, window, given = place
+        for span, reading in zip(given, readings, strict=False):  # the given ones come first
+            request.described[span] = _finding(place, span, reading)
+        for reading in readings:
+            owned = reading.kind != GIVEN and reading.span[0] in window.owns
+            if owned and reading.score >= self.threshold:
+                implied = reading.kind == IMPLIED
+                anchor = _characters(window, reading.opinions[0] if implied else reading.span)
+                finding = _finding(place, None if implied else anchor, reading)
+                request.found.append(Mention(finding, anchor, reading.fits))
+
+
+def _sentences(requests: Sequence[Request]) -> Iterator[tuple[Sentence, Place]]:
+    for request in requests:
+        text, searches, names = request.text, request.searches, tuple(request.names)
+        for window, given in with_given(text, request.spans):
+            if given or searches:
+                words = tuple([text[a:b] for a, b in window.words])
+                spans = tuple([words_in(window.words, span) for span in given])
+                yield Sentence(words, spans, searches, names), Place(request, window, given)
+
+
+def _characters(window: Window, words: Span) -> Span:
+    return window.words[words[0]][0], window.words[words[1] - 1][1]
+
+
+def _finding(place: Place, span: Span | None, reading: Reading) -> Finding:
+    return make_finding(
+        place.request.text,
+        span,
+        sentiment=reading.sentiment,
+        score=reading.score,
+        scores=dict(zip(SENTIMENTS, reading.sentiments, strict=True)),
+        opinions=[_characters(place.window, opinion) for opinion in reading.opinions],
+        category=reading.category,
     )
-    if candidate.given:
-        request.described[anchor] = finding
-    else:
-        request.found.append(Mention(finding, opinions[0] if candidate.implied else anchor, fits))

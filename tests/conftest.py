@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 import torch
+import yaml
+from accelerate.state import AcceleratorState
 from hypothesis import settings
 from transformers import AutoTokenizer, BertConfig, BertModel, pipeline
 
@@ -15,6 +17,48 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def absa():
     return pipeline("zero-shot-absa")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ABSA_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def onnx_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("onnx-cache")
+
+
+@pytest.fixture(scope="session")
+def onnx(onnx_cache):
+    """The shipped tagger on ONNX. Its cache is apart, or later commands would choose it too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ABSA_CACHE_DIR", str(onnx_cache))
+        pipe = pipeline("zero-shot-absa", backend="onnx", device="cpu")
+        pipe("Export.")
+    return pipe
+
+
+@pytest.fixture(autouse=True)
+def fresh_accelerator():
+    """Accelerate keeps its precision for the life of a process."""
+    yield
+    AcceleratorState._reset_state(reset_partial_state=True)
+
+
+@pytest.fixture
+def recipe(tmp_path, tiny_backbone):
+    """Writes a recipe for the tiny backbone, and gives its path."""
+
+    def write(**settings):
+        path = tmp_path / "recipe.yaml"
+        base = {"backbone": str(tiny_backbone), "precision": "fp32", "learning_rate": 3e-3}
+        path.write_text(yaml.safe_dump(base | settings))
+        return str(path)
+
+    return write
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,5 @@
 """The one training loop, on Accelerate."""
 
-import hashlib
-import json
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,10 +12,11 @@ from accelerate.utils import broadcast_object_list, send_to_device
 from torch import nn
 from tqdm.auto import tqdm
 
+from zero_shot_absa.core.cores import cpu_has_bfloat16
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.pipelines.batching import batches_by_length
 from zero_shot_absa.training.recipe import Recipe
-from zero_shot_absa.training.state import Progress, RunFolder, copy_into
+from zero_shot_absa.training.state import Progress, RunFolder, copy_into, digest
 
 LOG_EVERY = 20
 SORTED_BATCHES = 50
@@ -57,15 +56,19 @@ def hold_out(rows: list[T], seed: int) -> tuple[list[T], list[T]]:
     return rows[count:], rows[:count]
 
 
+def half_precision() -> str | None:
+    """The 16-bit type that this machine computes faster in, if it has one."""
+    if torch.cuda.is_available():
+        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
+    return "bfloat16" if cpu_has_bfloat16() else None
+
+
 def _mixed_precision(precision: str) -> str:
     if precision == "fp16" and not torch.accelerator.is_available():
         raise InputError("fp16 needs a GPU. Set `precision: auto` in the recipe.")
     if precision != "auto":
         return "no" if precision == "fp32" else precision
-    if torch.cuda.is_available():
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    cpu = torch.cpu.get_capabilities()
-    return "bf16" if cpu.get("avx512_bf16") or cpu.get("amx_bf16") else "no"
+    return {"bfloat16": "bf16", "float16": "fp16", None: "no"}[half_precision()]
 
 
 def _optimizer(weights: dict[str, Any], recipe: Recipe) -> torch.optim.Optimizer:
@@ -187,8 +190,8 @@ class Trainer:
 
 def train(build: Callable[..., Task], recipe: Recipe, data: tuple, out: Path) -> Progress:
     """Train `build(recipe, *data)` into `out`, going on from wherever that run stopped."""
-    digest = hashlib.sha256(json.dumps(data).encode()).hexdigest()
-    run = RunFolder(out, {**recipe.model_dump(exclude={"data", "save_every"}), "data": digest})
+    settings = recipe.model_dump(exclude={"data", "reviews", "save_every"})
+    run = RunFolder(out, {**settings, "data": digest(data)})
     if result := run.finished():
         return result
     accelerator = Accelerator(mixed_precision=_mixed_precision(recipe.precision))
@@ -199,7 +202,8 @@ def train(build: Callable[..., Task], recipe: Recipe, data: tuple, out: Path) ->
         run.write_record()
     result = Trainer(task, recipe, run, accelerator).fit()
     if accelerator.is_main_process:
-        task.save(out, result)
+        with accelerator.autocast():
+            task.save(out, result)
         run.write_record(result)
     accelerator.wait_for_everyone()
     return result

@@ -19,6 +19,8 @@ class Recipe(BaseModel):
     backbone: str
     backbone_revision: str | None = None
     data: str | None = None
+    reviews: list[str] = Field(default_factory=list)
+    text_column: str | None = None
     seed: NonNegativeInt = 0
     epochs: PositiveInt = 1
     max_steps: PositiveInt | None = None
@@ -27,6 +29,7 @@ class Recipe(BaseModel):
     head_learning_rate: float = Field(1e-3, gt=0)
     weight_decay: float = Field(0.01, ge=0)
     warmup: float = Field(0.05, ge=0, lt=1)
+    dropout: float | None = Field(None, ge=0, lt=1)
     freeze_embeddings: bool = True
     lora_rank: PositiveInt | None = None
     precision: Literal["auto", "fp32", "fp16", "bf16"] = "auto"

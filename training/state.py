@@ -1,6 +1,8 @@
 """The `training` subfolder of a run's output: its record, log and resume state."""
 
+import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,27 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from zero_shot_absa.core.errors import InputError
+
+RUN_FOLDER = "training"
+
+
+def digest(data: object) -> str:
+    """Tells apart any two things that JSON can hold."""
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
+
+
+def _write_json(path: Path, data: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(data))
+    partial.replace(path)
+
+
+def kept_json(path: Path, work: Callable[[], object]) -> Any:
+    """The result of `work`, which is done only if `path` does not hold it yet."""
+    if not path.exists():
+        _write_json(path, work())
+    return json.loads(path.read_text())
 
 
 @dataclass
@@ -29,7 +52,7 @@ class RunFolder:
 
     def __init__(self, out: Path, identity: dict[str, Any]) -> None:
         self.out, self.identity = out, identity
-        self.folder = out / "training"
+        self.folder = out / RUN_FOLDER
         self._record, self._state = self.folder / "run.json", self.folder / "state.safetensors"
 
     def finished(self) -> Progress | None:
@@ -48,11 +71,7 @@ class RunFolder:
 
     def write_record(self, result: Progress | None = None) -> None:
         """Claim the folder or, given a `result`, mark the run as finished."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        record = {"run": self.identity, "result": result and asdict(result)}
-        partial = self._record.with_suffix(".partial")
-        partial.write_text(json.dumps(record, indent=2))
-        partial.replace(self._record)
+        _write_json(self._record, {"run": self.identity, "result": result and asdict(result)})
         if result:
             self._state.unlink(missing_ok=True)
 

@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
+import torch
+
 from zero_shot_absa.batch.screening import is_answer, skip_reason
 from zero_shot_absa.core.categories import Categories
+from zero_shot_absa.core.cores import usable_cores
 from zero_shot_absa.core.records import SENTIMENTS
 from zero_shot_absa.pipelines.loading import load_pipeline
 
@@ -28,6 +31,9 @@ class Settings:
 
     model: str | None = None
     categories: Categories | None = None
+    detector: str | None = None
+    threshold: float | None = None
+    backend: str | None = None
     entity: str | None = None
     device: str | None = None
     batch_size: int | None = None
@@ -40,11 +46,17 @@ class Analyst:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        torch.set_num_threads(usable_cores())
+        on_cuda = torch.cuda.is_available() and (settings.device or "cuda").startswith("cuda")
         self.pipeline = load_pipeline(
             settings.model,
             categories=settings.categories,
+            detector=settings.detector,
+            threshold=settings.threshold,
+            backend=settings.backend,
             entity=settings.entity,
-            device=settings.device,
+            device=settings.device or ("cpu" if settings.backend == "onnx" else None),
+            dtype="float16" if on_cuda and settings.backend != "onnx" else None,
             batch_size=settings.batch_size,
         )
 
@@ -56,7 +68,7 @@ class Analyst:
             for column, text in texts.items()
             if not outcome["skipped"] and is_answer(text)
         ]
-        results = self.pipeline([text for _, _, text in answers])
+        results = self.pipeline([text for _, _, text in answers], backend=self.settings.backend)
         for (outcome, column, text), findings in zip(answers, results, strict=True):
             expected = self.settings.expect.get(column)
             for finding in map(dict, findings):

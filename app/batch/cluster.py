@@ -37,8 +37,9 @@ def analyse_on_ray(
     address: str, settings: Settings, blocks: Iterable[tuple[int, Block]]
 ) -> Iterator[tuple[int, list[Outcome]]]:
     """Each block's outcomes, in any order. Ray restarts a dead worker and redoes its block."""
-    if settings.model and Path(settings.model).exists():
-        settings = replace(settings, model=str(Path(settings.model).resolve()))
+    settings = replace(
+        settings, model=_absolute(settings.model), detector=_absolute(settings.detector)
+    )
     _connect(address)
     try:
         gpus = int((settings.device or "").startswith("cuda"))
@@ -62,6 +63,10 @@ def analyse_on_ray(
         raise InputError(f"The Ray job failed: {cause}") from error
     finally:
         ray.shutdown()
+
+
+def _absolute(model: str | None) -> str | None:
+    return str(Path(model).resolve()) if model and Path(model).exists() else model
 
 
 def _connect(address: str) -> None:

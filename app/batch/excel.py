@@ -14,7 +14,8 @@ from xlsxwriter.worksheet import Worksheet
 
 from zero_shot_absa.batch.values import as_text
 from zero_shot_absa.core.errors import InputError
-from zero_shot_absa.results import ABOUT, CONTINUED, SHEET
+from zero_shot_absa.data_scripts.saved import ABOUT
+from zero_shot_absa.results import CONTINUED, SHEET
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384

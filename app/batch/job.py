@@ -21,9 +21,11 @@ from zero_shot_absa.batch.outputs import files_written, renamed_columns, write_r
 from zero_shot_absa.batch.sources import Sources, sha256
 from zero_shot_absa.batch.targets import check_target, hidden_beside, locked
 from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.sentences import split_sentences
 from zero_shot_absa.data_scripts.columns import find_column, list_names
 from zero_shot_absa.data_scripts.dates import settle_order
 from zero_shot_absa.data_scripts.files import STANDARD_INPUT, regular_file
+from zero_shot_absa.pipelines.absa import REPAYS_EXPORT
 from zero_shot_absa.report import write_report
 from zero_shot_absa.results import FORMAT_VERSION, AnalysedRow
 from zero_shot_absa.summary import Summary
@@ -31,6 +33,7 @@ from zero_shot_absa.terminal import print_summary
 
 BLOCK_ROWS = 256
 _ERRORS_SHOWN = 3
+_NOT_OPTIONS = ("model", "backend", "name_columns")
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ def run_job(job: Job, summary: Summary) -> int:
         _tell_columns(sources, job.output)
         # With a cluster, this machine only checks the model, and need not have the workers' GPU.
         analyst = Analyst(replace(settings, device="cpu") if job.ray else settings)
+        analyst.settings = settings = replace(settings, backend=_backend(job, analyst, sources))
         about = _describe(job, settings, sources, str(analyst.pipeline.model.name_or_path))
         if targets:
             folder = hidden_beside(targets[0], "progress")
@@ -111,6 +115,14 @@ def _bind_columns(settings: Settings, sources: Sources) -> Settings:
     return replace(settings, expect=expect, name_columns=len(sources.text_columns) > 1)
 
 
+def _backend(job: Job, analyst: Analyst, sources: Sources) -> str:
+    if job.settings.backend or (job.ray and job.settings.device not in (None, "cpu")):
+        return job.settings.backend or "torch"
+    texts = (text for row in sources for text in row.texts.values())
+    sentences = (sentence for text in texts for sentence in split_sentences(text))
+    return analyst.pipeline.fastest_backend(len(list(islice(sentences, REPAYS_EXPORT))))
+
+
 def _tell_columns(sources: Sources, output: Path | None) -> None:
     for file in sources.files:
         taken = f"text from {list_names(file.text_columns)}" if file.rows else "no text"
@@ -123,13 +135,14 @@ def _tell_columns(sources: Sources, output: Path | None) -> None:
 
 def _describe(job: Job, settings: Settings, sources: Sources, model: str) -> dict[str, object]:
     """The record that is saved with the findings. A job goes on only where it is the same."""
-    options = {k: v for k, v in asdict(settings).items() if k not in ("model", "name_columns")}
+    options = {k: v for k, v in asdict(settings).items() if k not in _NOT_OPTIONS}
     return {
         "format_version": FORMAT_VERSION,
         "release": version("zero-shot-absa"),
         "model": settings.model or "default",
         "model_version": _model_version(model),
-        "backend": "torch",
+        "detector_version": settings.detector and _model_version(settings.detector),
+        "backend": settings.backend,
         "options": {**options, "sheet": job.sheet},
         "text_columns": sources.text_columns,
         "inputs": [{"name": Path(f.name).name, "sha256": f.sha256} for f in sources.files],

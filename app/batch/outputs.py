@@ -11,11 +11,11 @@ from zero_shot_absa.batch.excel import write_excel
 from zero_shot_absa.batch.parquet import write_parquet
 from zero_shot_absa.batch.targets import replacing
 from zero_shot_absa.batch.values import as_text, plain
+from zero_shot_absa.data_scripts.saved import about_path
 from zero_shot_absa.results import (
     LINE_KEYS,
     TABLE_COLUMNS,
     AnalysedRow,
-    about_path,
     findings_line,
     findings_rows,
     guard_formula,

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from zero_shot_absa.batch.values import as_text
+from zero_shot_absa.data_scripts.saved import ABOUT
 from zero_shot_absa.pipelines.batching import blocks
-from zero_shot_absa.results import ABOUT, TABLE_COLUMNS
+from zero_shot_absa.results import TABLE_COLUMNS
 
 _TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string()}
 _GROUP_CHARACTERS = 16_000_000

@@ -11,6 +11,7 @@ from transformers.utils import ModelOutput
 
 from zero_shot_absa.modeling.checkpoint import build_encoder
 from zero_shot_absa.modeling.corn.configuration import LABELS, CornConfig
+from zero_shot_absa.modeling.publishing import PublishableModel
 
 
 @dataclass
@@ -24,7 +25,7 @@ class CornOutput(ModelOutput):
     embeddings: Tensor | None = None
 
 
-class CornModel(PreTrainedModel):
+class CornModel(PublishableModel):
     """A three-way NLI model on BART's encoder or any other, pooled at the first token."""
 
     config_class = CornConfig

@@ -17,6 +17,9 @@ class AbsaTaggerConfig(EncoderConfig):
         name_size: The width of the space in which findings are matched with category names.
         link_size: The width of the head that links a finding to its opinion words.
         max_distance: Tokens further than this from a finding all count as equally far.
+        reach: The same for a DeBERTa encoder's tokens and each other. None is as it was trained.
+        calibration: For "aspect", "implied" and "given" findings, the slope and the bias that
+            turn the log-odds of the model's confidence into those of being right.
         backbone: For a checkpoint that holds only an adapter, the encoder that it applies to.
         backbone_revision: That encoder's pinned revision.
     """
@@ -27,6 +30,8 @@ class AbsaTaggerConfig(EncoderConfig):
     name_size: int = 384
     link_size: int = 128
     max_distance: int = 24
+    reach: int | None = None
+    calibration: dict[str, list[float]] = field(default_factory=dict)
     backbone: str | None = None
     backbone_revision: str | None = None
 

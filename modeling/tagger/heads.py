@@ -40,6 +40,10 @@ class TaggerHeads(nn.Module):
         self.heading_vectors: Tensor
         self.register_buffer("heading_vectors", torch.zeros(len(config.headings), config.name_size))
 
+    def as_names(self, hidden: Tensor, attention_mask: Tensor) -> Tensor:
+        """See `AbsaTagger.embed_names`."""
+        return F.normalize(self.name(masked_mean(hidden, attention_mask)).float(), dim=-1)
+
     def describe(self, hidden: Tensor, attention_mask: Tensor, spans: Tensor) -> Description:
         """See `AbsaTagger.describe`."""
         rows, starts, ends, implied = spans.unbind(1)

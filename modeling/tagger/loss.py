@@ -7,20 +7,18 @@ from torch.nn import functional as F
 
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 
-IGNORE = -100
-
 
 class TaggerBatch(NamedTuple):
-    """Sentences with their labels, and a few names. `IGNORE` and zero vectors mark no label.
+    """Sentences with their labels, and a few names. Labels are chances; zeros mark no label.
 
     Attributes:
         input_ids: `(batch, tokens)`, with its `attention_mask`.
-        tags: `(batch, tokens, 2)`. The aspect layer and the implied layer.
+        tags: `(batch, tokens, 2, 3)`. O, B and I in the aspect layer and the implied layer.
         spans: `(spans, 4)`, as for `AbsaTagger.describe`.
-        opinions: `(spans, tokens)`. O, B or I.
-        sentiments: `(spans, 3)`. A distribution.
-        overall: `(spans,)`. 0 or 1.
-        headings: `(spans,)`. An index into the config's headings, or one past them for none.
+        opinions: `(spans, tokens, 3)`. O, B and I.
+        sentiments: `(spans, 3)`.
+        overall: `(spans,)`.
+        headings: `(spans, headings + 1)`. The config's headings, then none of them.
         topics: `(spans, name_size)`. The vector of the labelled category's name.
         terms: `(spans, name_size)`. The vector of the span's words.
         name_ids: `(names, tokens)`, with its `name_mask`.
@@ -44,8 +42,7 @@ class TaggerBatch(NamedTuple):
 
 def _cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
     """The mean over the labelled places; zero, not NaN, where there are none."""
-    total = F.cross_entropy(logits.flatten(0, -2), labels.flatten(), reduction="sum")
-    return total / (labels != IGNORE).sum().clamp(min=1)
+    return -(labels * logits.log_softmax(-1)).sum() / labels.sum().clamp(min=1)
 
 
 def _cosine_distance(vectors: Tensor, targets: Tensor) -> Tensor:
@@ -69,15 +66,15 @@ class TaggerLoss(nn.Module):
         said = self.model.describe(output.last_hidden_state, batch.attention_mask, batch.spans)
         aspects, implied = output.logits.chunk(2, -1)
         names = self.model.embed_names(batch.name_ids, batch.name_mask)
-        sentiment = F.cross_entropy(said.sentiment_logits, batch.sentiments, reduction="sum")
         overall = F.binary_cross_entropy_with_logits(
             said.overall_logits, batch.overall, reduction="sum"
         )
         return (
-            3.0 * _cross_entropy(aspects, batch.tags[..., 0])
-            + 1.0 * _cross_entropy(implied, batch.tags[..., 1])
+            3.0 * _cross_entropy(aspects, batch.tags[:, :, 0])
+            + 1.0 * _cross_entropy(implied, batch.tags[:, :, 1])
             + 1.5 * _cross_entropy(said.opinion_logits, batch.opinions)
-            + (sentiment + 0.5 * overall) / max(len(batch.spans), 1)
+            + 1.0 * _cross_entropy(said.sentiment_logits, batch.sentiments)
+            + 0.5 * overall / max(len(batch.spans), 1)
             + 0.15 * _cross_entropy(said.heading_logits, batch.headings)
             + 0.6 * _cosine_distance(said.topics, batch.topics)
             + 0.6 * _cosine_distance(said.terms, batch.terms)

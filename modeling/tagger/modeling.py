@@ -3,18 +3,19 @@
 from typing import Any
 
 from torch import Tensor
-from torch.nn import functional as F
 from transformers import AutoModel, PreTrainedModel
 
 from zero_shot_absa.modeling.checkpoint import bare_encoder, build_encoder
+from zero_shot_absa.modeling.publishing import PublishableModel
 from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
-from zero_shot_absa.modeling.tagger.heads import TaggerHeads, masked_mean
+from zero_shot_absa.modeling.tagger.heads import TaggerHeads
 from zero_shot_absa.modeling.tagger.outputs import Description, TaggerOutput
+from zero_shot_absa.modeling.tagger.reach import within_reach
 
 ADAPTER_FOLDER = "adapter"
 
 
-class AbsaTagger(PreTrainedModel):
+class AbsaTagger(PublishableModel):
     """Any encoder with heads that find findings (`forward`) and say what they are (`describe`)."""
 
     config_class = AbsaTaggerConfig
@@ -46,10 +47,11 @@ class AbsaTagger(PreTrainedModel):
         encoder = AutoModel.from_pretrained(
             config.backbone, revision=config.backbone_revision, dtype="float32", **access
         )
-        model = cls(config, bare_encoder(encoder))
+        model = cls(config, within_reach(bare_encoder(encoder), config.reach))
         adapted = PeftModel.from_pretrained(model, str(path), subfolder=ADAPTER_FOLDER, **own)
         merged = adapted.merge_and_unload().requires_grad_().eval()
         # From here on it holds full weights, and is saved with them.
+        merged.name_or_path = str(path)
         merged.tokenizer_source = (config.backbone, config.backbone_revision)
         config.backbone = config.backbone_revision = None
         dtype = kwargs.get("dtype", "auto")
@@ -74,4 +76,4 @@ class AbsaTagger(PreTrainedModel):
     def embed_names(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
         """Category names as `(names, name_size)` unit vectors, to compare with a `Description`."""
         hidden = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        return F.normalize(self.heads.name(masked_mean(hidden, attention_mask)).float(), dim=-1)
+        return self.heads.as_names(hidden, attention_mask)

@@ -30,6 +30,11 @@ def nli_order(names: Iterable[object]) -> list[int] | None:
 
 def label_order(model: PreTrainedModel) -> list[int]:
     """`nli_order` of a model's outputs. Any other kind of model is told where it belongs."""
+    if model.config.model_type.startswith("absa-detector"):
+        raise InputError(
+            f"{model.name_or_path} is a detector, which only sorts findings into categories. "
+            "Pass it as detector=, or --detector, or open it in pipeline('text-classification')."
+        )
     labels = [label for _, label in sorted((model.config.id2label or {}).items())]
     if order := nli_order(labels):
         return order

@@ -1,6 +1,6 @@
 """Reads texts with an NLI model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -28,6 +28,8 @@ class NliReader:
 
     def check(self, casting: Any = None, templates: Any = None, **options: Any) -> None:
         """Refuse bad options before any text is read."""
+        if (backend := options.pop("backend", "torch")) != "torch":
+            raise InputError(f"An NLI model runs on the torch back end only; got {backend!r}.")
         choose_casting(casting or self.casting, templates)
         entity = options.pop("entity", "Product")
         if not isinstance(entity, str) or not entity.strip():
@@ -35,26 +37,33 @@ class NliReader:
         if options:
             raise InputError(
                 f"An NLI model has no option {min(options)!r}. It takes aspects, categories, "
-                "entity, casting, templates and batch_size."
+                "detector, threshold, entity, casting, templates and batch_size."
             )
 
-    def read(
+    def start(
         self,
-        requests: Sequence[Request],
         batch_size: int,
         categories: Categories | None = None,
+        threshold: float = 0.0,
+        backend: str = "torch",
         entity: str = "Product",
         casting: str | None = None,
         templates: Mapping[str, str | None] | None = None,
-    ) -> None:
-        """Set each request's `found` and `described`."""
+    ) -> Callable[[Sequence[Request]], None]:
+        """For one call, a function that sets each request's `found` and `described`."""
         ask = partial(judge, self.model, self.tokenizer, size=batch_size)
         chosen = choose_casting(casting or self.casting, templates)
-        questions = Questions(ask, chosen, entity, categories or {})
-        sentences = (
-            Sentence(request, window, given, cut(request.text, window.span))
-            for request in requests
-            for window, given in with_given(request.text, request.spans)
-        )
-        for block in blocks(sentences, BLOCK_WORDS, lambda sentence: len(sentence.window.words)):
-            questions.answer(block)
+
+        def read(requests: Sequence[Request]) -> None:
+            questions = Questions(ask, chosen, entity, categories or {})
+            sentences = (
+                Sentence(request, window, given, cut(request.text, window.span))
+                for request in requests
+                for window, given in with_given(request.text, request.spans)
+            )
+            for block in blocks(sentences, BLOCK_WORDS, lambda each: len(each.window.words)):
+                questions.answer(block)
+            for request in requests:
+                request.found = [m for m in request.found if (m.finding["score"] or 0) >= threshold]
+
+        return read

@@ -8,7 +8,13 @@ from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import SENTIMENTS, make_finding
 from zero_shot_absa.evaluation.metrics import metric_path
 from zero_shot_absa.evaluation.perturbations import glue_stops, lower_case
-from zero_shot_absa.evaluation.scoring import category_scores, label_scores, match_f1, token_labels
+from zero_shot_absa.evaluation.scoring import (
+    calibration_error,
+    category_scores,
+    label_scores,
+    match_f1,
+    token_labels,
+)
 
 TEXT = "good hot soup, slow bar, dear"
 SOUP, BAR, GOOD, HOT, SLOW, DEAR = (9, 13), (20, 23), (0, 4), (5, 8), (15, 19), (25, 29)
@@ -103,3 +109,12 @@ def test_labels_follow_their_words_when_a_text_is_rewritten(before, between):
         (moved,) = rewritten["findings"]
         assert rewritten["text"].endswith(ending)
         assert (moved["aspect"], moved["opinions"][0]["text"]) == words
+
+
+def test_calibration_error_is_the_gap_between_score_and_share_right():
+    def said(sentiment, score=None):
+        return [make_finding("soup", (0, 4), sentiment=sentiment, score=score)]
+
+    labels = [said("positive")] * 3 + [said("negative")]
+    assert calibration_error([said("positive", 0.75)] * 4, labels) == pytest.approx(0)
+    assert calibration_error([said("positive", 0.95)] * 4, labels) == pytest.approx(0.2)

@@ -9,6 +9,7 @@ from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, pipeline
 
 from zero_shot_absa import DEFAULT, AbsaTagger, AbsaTaggerConfig, InputError
+from zero_shot_absa.modeling.tagger.reach import within_reach
 
 IDS = torch.tensor([[1, 11, 12, 13, 2]])
 SMALL = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "vocab_size": 50}
@@ -60,3 +61,12 @@ def test_an_adapter_folder_is_assembled_merged_and_saved_whole(tiny_backbone, tm
     shutil.rmtree(backbone)
     whole = pipeline("zero-shot-absa", model=tmp_path / "whole", device="cpu")
     assert torch.allclose(whole.model(IDS).logits, adapted(IDS).logits, atol=1e-4)
+
+
+def test_a_shorter_reach_changes_nothing_within_it():
+    relative = {"relative_attention": True, "position_buckets": 32, "pos_att_type": ["p2c", "c2p"]}
+    config = AutoConfig.for_model("deberta-v2", initializer_range=0.3, **relative, **SMALL)
+    encoder = AutoModel.from_config(config).eval()
+    near = within_reach(encoder, 8)
+    assert len(near.encoder.rel_embeddings.weight) == 16
+    assert torch.allclose(near(IDS).last_hidden_state, encoder(IDS).last_hidden_state, atol=1e-5)

@@ -48,7 +48,7 @@ ODD += [
 ]
 
 
-@pytest.fixture(scope="module", params=["absa", "nli"])
+@pytest.fixture(scope="module", params=["absa", "onnx", "nli"])
 def pipe(request):
     return request.getfixturevalue(request.param)
 
@@ -225,3 +225,22 @@ def test_a_saved_pipeline_opens_without_remote_code(pipe, same_findings, tmp_pat
 def test_a_model_of_the_wrong_kind_is_told_where_it_belongs(tiny_backbone):
     with pytest.raises(InputError, match=r"neither.*--backbone"):
         pipeline("zero-shot-absa", model=tiny_backbone)
+
+
+def test_a_threshold_trades_findings_for_confidence(pipe):
+    text = "The screen is great. We had soup on the patio. Odd little hinge, I suppose."
+    everything = pipe(text, threshold=0)
+    middle = sorted(finding["score"] for finding in everything)[len(everything) // 2]
+    kept = pipe(text, threshold=middle)
+    assert 0 < len(kept) < len(everything)
+    assert kept == [finding for finding in everything if finding["score"] >= middle]
+    assert len(pipe(text, aspects=[(4, 10)], threshold=1)) == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"threshold": 2}, {"threshold": "0.5"}, {"threshold": float("nan")}, {"backend": "x"}],
+)
+def test_a_bad_threshold_or_backend_is_refused(pipe, options):
+    with pytest.raises(InputError, match=r"threshold|back ?end"):
+        pipe("Fine.", **options)

@@ -78,6 +78,7 @@ def test_built_in_categories_serve_service_businesses(absa, text, category):
 
 def test_given_aspects_cost_no_second_pass(absa):
     text, passes = "The screen is great but the keyboard is awful.", []
+    absa(text, aspects=["screen", "keyboard"])  # a name is embedded the first time it is seen
     hook = absa.model.register_forward_hook(lambda *_: passes.append(1))
     try:
         findings = absa(text, aspects=[(4, 10), (28, 36), "screen", "keyboard"])
@@ -112,3 +113,15 @@ def test_every_word_is_owned_by_one_window(lengths):
 def test_a_name_finds_its_own_topic_but_not_a_neighbour(absa, text, fitting, others):
     findings = absa(text, aspects=fitting + others)
     assert [f["category"] for f in findings if f["sentiment"]] == fitting
+
+
+def test_a_repeated_sentence_is_read_once_and_gives_findings_of_its_own(absa):
+    rows = []
+    hook = absa.model.register_forward_hook(lambda _, inputs, __: rows.append(len(inputs[0])))
+    try:
+        results = absa(["The soup was cold.", "Hello. The  soup was cold."] * 6000)
+    finally:
+        hook.remove()
+    assert sum(rows) == 2
+    assert [results[0][0]["start"], results[-1][0]["start"]] == [4, 12]
+    assert results[0][0]["scores"] is not results[2][0]["scores"]

@@ -3,28 +3,6 @@ import subprocess
 import sys
 
 import pytest
-import yaml
-from accelerate.state import AcceleratorState
-
-
-@pytest.fixture(autouse=True)
-def fresh_accelerator():
-    """Accelerate keeps its precision for the life of a process."""
-    yield
-    AcceleratorState._reset_state(reset_partial_state=True)
-
-
-@pytest.fixture
-def recipe(tmp_path, tiny_backbone):
-    """Writes a recipe for the tiny backbone, and gives its path."""
-
-    def write(**settings):
-        path = tmp_path / "recipe.yaml"
-        base = {"backbone": str(tiny_backbone), "precision": "fp32", "learning_rate": 3e-3}
-        path.write_text(yaml.safe_dump(base | settings))
-        return str(path)
-
-    return write
 
 
 @pytest.fixture

@@ -15,8 +15,9 @@ from transformers import pipeline
 
 from zero_shot_absa import DEFAULT
 from zero_shot_absa.data_scripts.labelled import read_labelled
-from zero_shot_absa.training.tagger.examples import make_examples, untidy
-from zero_shot_absa.training.tagger.task import WRITTEN
+from zero_shot_absa.training.tagger.data import WRITTEN
+from zero_shot_absa.training.tagger.examples import labelled_example, make_examples
+from zero_shot_absa.training.tagger.variants import AspectSwapper, mistyped, untidy
 from zero_shot_absa_cli.main import main
 
 EXAMPLES = [
@@ -24,6 +25,7 @@ EXAMPLES = [
     for row in read_labelled(WRITTEN / "written.jsonl.gz")[::10]
     for example in make_examples(row)
 ]
+SWAPPER = AspectSwapper(EXAMPLES)
 
 
 def row(aspect, opinion, sentiment):
@@ -57,6 +59,16 @@ def test_it_learns_a_users_file_and_is_saved_whole(recipe, data, tmp_path, lora_
     assert (finding["opinions"][0]["text"], finding["category"]) == ("awful", "food")
     assert log(out)[0]["loss"] > log(out)[-2]["loss"]
     assert not any(str(tmp_path.parent) in path.read_text() for path in out.glob("*.[mj][ds]*"))
+
+
+def test_an_adapter_is_saved_without_its_backbone(recipe, data, tmp_path):
+    settings = recipe(
+        max_steps=150, validate_every=150, head_learning_rate=0.01, lora_rank=4, adapter=True
+    )
+    assert main(["train", "tagger", settings, "--data", data, "--out", str(tmp_path / "out")]) == 0
+    assert [p.parent.name for p in (tmp_path / "out").rglob("*.safetensors")] == ["adapter"]
+    [finding] = pipeline("zero-shot-absa", model=tmp_path / "out")("The rice was awful.")
+    assert (finding["aspect"], finding["sentiment"]) == ("rice", "negative")
 
 
 def test_it_stops_early_when_validation_stops_improving(recipe, data, tmp_path):
@@ -142,6 +154,21 @@ def test_untidy_variants_keep_their_labels_on_the_same_words(example, other, see
 
     changed = untidy(example, [other], random.Random(seed), 0.7)
     assert labelled(changed) in (labelled(example), labelled(example) + labelled(other))
+    assert (changed.tags == labelled_example(changed.words, changed.labels, "").tags).all()
+
+
+@given(st.sampled_from(EXAMPLES), st.integers(0, 999))
+def test_swapping_changes_only_aspects_and_a_typo_only_one_word(example, seed):
+    def opinions(e):
+        return [e.phrase(span) for label in e.labels for span in label.opinions]
+
+    swapped = SWAPPER(example, random.Random(seed), 1.0)
+    assert opinions(swapped) == opinions(example)
+    for old, new in zip(example.labels, swapped.labels, strict=True):
+        if old.aspect and example.phrase(old.aspect) != swapped.phrase(new.aspect):
+            assert (tuple(swapped.words[slice(*new.aspect)]), new.category) in SWAPPER.names
+    typed = mistyped(example, random.Random(seed), 1.0).words
+    assert sum(a != b for a, b in zip(typed, example.words, strict=True)) <= 1
 
 
 def test_a_finished_tagger_trains_on_with_what_it_knows(data, tmp_path):

@@ -1,15 +1,14 @@
 """The ablation of the paper's Table 5: a backbone before post-training, and after each kind."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import mean, stdev
 from typing import Any
 
 from zero_shot_absa.evaluation.suites import Row, run_suite
 from zero_shot_absa.pipelines.loading import load_pipeline
 from zero_shot_absa.training.corn.task import CornRecipe, train_corn
+from zero_shot_absa.training.state import digest, kept_json
+from zero_shot_absa.training.tables import markdown_table, spread
 
 VARIANTS = {
     "CE": {"loss": "ce", "data_config": "rnli"},
@@ -28,15 +27,8 @@ Runs = dict[str, list[list[Row]]]
 
 def _scores(model: str, folder: Path, limit: int | None, options: dict[str, Any]) -> list[Row]:
     """A model's rows on the `corn` suite, kept in `folder` once they are worked out."""
-    key = hashlib.sha256(repr((model, limit, sorted(options.items()))).encode())
-    kept = folder / f"scores-{key.hexdigest()[:12]}.json"
-    if not kept.exists():
-        rows = run_suite(load_pipeline(model, **options), "corn", limit=limit)
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = kept.with_suffix(".partial")
-        partial.write_text(json.dumps(rows, indent=1))
-        partial.replace(kept)
-    return json.loads(kept.read_text())
+    kept = folder / f"scores-{digest([model, limit, options])[:12]}.json"
+    return kept_json(kept, lambda: run_suite(load_pipeline(model, **options), "corn", limit=limit))
 
 
 def run_ablation(
@@ -70,14 +62,13 @@ def run_ablation(
 def _figures(runs: list[list[Row]], task: str, metric: str) -> Iterator[str]:
     by_domain: dict[Any, list[float]] = {}
     for row in (row for rows in runs for row in rows if row["task"] == task):
-        by_domain.setdefault(row["domain"], []).append(100 * row["scores"][metric])
-    for values in by_domain.values():
-        yield f"{mean(values):.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")
+        by_domain.setdefault(row["domain"], []).append(row["scores"][metric])
+    return map(spread, by_domain.values())
 
 
 def format_ablation(runs: Runs) -> str:
     """A Markdown table of restaurants / laptops: the mean over seeds, and the deviation."""
-    lines = [["model", *COLUMNS], ["---"] * (1 + len(COLUMNS))]
+    lines = [["model", *COLUMNS]]
     for name, rows in runs.items():
         lines.append([name, *(" / ".join(_figures(rows, *at)) for at in COLUMNS.values())])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return markdown_table(lines)

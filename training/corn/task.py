@@ -18,7 +18,7 @@ from zero_shot_absa.modeling.corn.modeling import CornModel, CornOutput
 from zero_shot_absa.pipelines.batching import batches_by_length
 from zero_shot_absa.pipelines.nli.entailment import encode_pairs
 from zero_shot_absa.training.backbone import choose_weights, load_backbone
-from zero_shot_absa.training.card import write_model_card
+from zero_shot_absa.training.card import write_trained_card
 from zero_shot_absa.training.corn.data import NliExample, read_nli
 from zero_shot_absa.training.loop import train
 from zero_shot_absa.training.recipe import Recipe
@@ -102,14 +102,8 @@ class CornTask:
         self._set_prototypes()  # those of the best weights, which may not be the last
         save_half(self.lora.merge_and_unload() if self.lora else self.model, out)
         self.tokenizer.save_pretrained(out)
-        write_model_card(
-            out,
-            title="CORN",
-            summary="A three-way NLI model, post-trained for aspect-based sentiment analysis.",
-            data=f"Drawn from {len(self.training):,} NLI pairs. `score` is validation accuracy.",
-            recipe=self.recipe,
-            result=result,
-        )
+        data = f"Drawn from {len(self.training):,} NLI pairs. `score` is validation accuracy."
+        write_trained_card(out, self.model.config, data, self.recipe, result)
 
 
 def train_corn(recipe: CornRecipe, out: Path) -> Progress:

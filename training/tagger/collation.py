@@ -1,33 +1,23 @@
 """Turns examples into the tensors of the tagger's loss."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
 
 from zero_shot_absa.core.categories import built_in_categories
-from zero_shot_absa.core.records import OVERALL, SENTIMENTS, Span
-from zero_shot_absa.data_scripts.labelled import MIXED
-from zero_shot_absa.modeling.tagger.configuration import BEGIN, INSIDE, OUTSIDE
-from zero_shot_absa.modeling.tagger.loss import IGNORE, TaggerBatch
-from zero_shot_absa.pipelines.batching import pad, pad_with_mask
+from zero_shot_absa.core.records import OVERALL
+from zero_shot_absa.modeling.tagger.loss import TaggerBatch
+from zero_shot_absa.pipelines.batching import pad_with_mask
 from zero_shot_absa.pipelines.pieces import Pieces, WordTokenizer
-from zero_shot_absa.training.tagger.examples import Example
+from zero_shot_absa.training.tagger.examples import Example, Label, Topic, tag_words
 from zero_shot_absa.training.tagger.names import NameSpace
 
-DISTRIBUTIONS = {name: [float(name == other) for other in SENTIMENTS] for name in SENTIMENTS}
-DISTRIBUTIONS[MIXED] = [0.5, 0.0, 0.5]
 
-
-def _tags(pieces: Pieces, spans: Iterable[Span]) -> list[int]:
-    """O, B or I on the first token of each word."""
-    tags = [IGNORE] * len(pieces.ids)
-    for token in pieces.bounds[:-1]:
-        tags[token] = OUTSIDE
-    for first, last in spans:
-        for word in range(first, last):
-            tags[pieces.bounds[word]] = BEGIN if word == first else INSIDE
-    return tags
+def _floats(rows: Sequence[Any], *shape: int) -> np.ndarray:
+    return np.array(rows, dtype=np.float32).reshape(len(rows), *shape)
 
 
 class Collator:
@@ -35,7 +25,7 @@ class Collator:
 
     def __init__(self, words: WordTokenizer, names: NameSpace, masking: float) -> None:
         self.words, self.names, self.masking = words, names, masking
-        self.no_heading = len(built_in_categories())
+        self.choices = np.eye(len(built_in_categories()) + 1)  # the last is "no heading"
         self.headings = {
             name: index
             for index, (heading, others) in enumerate(built_in_categories().items())
@@ -50,34 +40,44 @@ class Collator:
                 pieces.ids[token] = tokenizer.mask_token_id or tokenizer.unk_token_id
         return pieces
 
+    def _topic(self, label: Label) -> Topic:
+        name = label.category
+        if isinstance(name, Topic):
+            return name
+        if name is None or name == OVERALL:
+            return Topic(name == OVERALL, 0 * self.choices[0], self.names[[None]][0])
+        return Topic(0.0, self.choices[self.headings.get(name, -1)], self.names[[name]][0])
+
     def __call__(self, examples: Sequence[Example], rng: random.Random) -> TaggerBatch:
-        rows, aspects, implied, spans, opinions, terms, labels = [], [], [], [], [], [], []
-        for row, example in enumerate(examples):
-            pieces = self._masked(example, rng)
-            rows.append(pieces.ids)
-            aspects.append(_tags(pieces, (a.aspect for a in example.labels if a.aspect)))
-            implied.append(
-                _tags(pieces, (s for a in example.labels if not a.aspect for s in a.opinions))
-            )
+        rows = [self._masked(example, rng) for example in examples]
+        ids, mask = pad_with_mask([pieces.ids for pieces in rows], self.words.pad_id)
+        labels = [label for example in examples for label in example.labels]
+        # Tags stand on the first token of each word.
+        tags = np.zeros((*ids.shape, 2, 3), np.float32)
+        opinions = np.zeros((len(labels), ids.shape[1], 3), np.float32)
+        spans: list[tuple[int, ...]] = []
+        terms = []
+        for row, (example, (_, bounds)) in enumerate(zip(examples, rows, strict=True)):
+            tags[row, bounds[:-1]] = example.tags
             for label in example.labels:
+                opinions[len(spans), bounds[:-1]] = tag_words(len(example.words), label.opinions)
                 first, last = anchor = rng.choice(label.anchors)
-                spans.append((row, pieces.bounds[first], pieces.bounds[last], not label.aspect))
-                opinions.append(_tags(pieces, label.opinions))
+                spans.append((row, bounds[first], bounds[last], not label.aspect))
                 terms.append(example.phrase(anchor))
-                labels.append(label)
-        topics = [None if label.category == OVERALL else label.category for label in labels]
-        headings = [self.headings.get(t, self.no_heading) if t else IGNORE for t in topics]
+        topics = [self._topic(label) for label in labels]
         lesson = rng.choice(self.names.lessons)
-        return TaggerBatch(
-            *pad_with_mask(rows, self.words.pad_id),
-            torch.stack([pad(aspects, IGNORE), pad(implied, IGNORE)], -1),
-            torch.tensor(spans, dtype=torch.long).view(-1, 4),
-            pad([max(rows, key=len), *opinions], IGNORE)[1:],  # as wide as the batch
-            torch.tensor([DISTRIBUTIONS[label.sentiment] for label in labels]).view(-1, 3),
-            torch.tensor([float(label.category == OVERALL) for label in labels]),
-            torch.tensor(headings, dtype=torch.long),
-            self.names[topics],
+        arrays = (
+            ids,
+            mask,
+            tags,
+            np.array(spans, dtype=np.int64).reshape(-1, 4),
+            opinions,
+            _floats([label.sentiments for label in labels], 3),
+            _floats([topic.overall for topic in topics]),
+            _floats([topic.headings for topic in topics], len(self.choices)),
+            _floats([topic.vector for topic in topics], self.names.size),
             self.names[terms],
-            *self.words.phrases(lesson),
+            *pad_with_mask([self.words.phrase(name) for name in lesson], self.words.pad_id),
             self.names[lesson],
         )
+        return TaggerBatch(*map(torch.from_numpy, arrays))

@@ -1,25 +1,43 @@
-"""Labelled texts as training examples, and the untidy variants that real reviews come in."""
+"""Labelled texts as training examples, whose places count words."""
 
-import random
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from zero_shot_absa.core.categories import spoken
-from zero_shot_absa.core.records import Finding, LabelledText, Span, aspect_span, opinion_spans
+from zero_shot_absa.core.records import (
+    SENTIMENTS,
+    Finding,
+    LabelledText,
+    Span,
+    aspect_span,
+    opinion_spans,
+)
 from zero_shot_absa.core.sentences import split_words
+from zero_shot_absa.data_scripts.labelled import MIXED
+from zero_shot_absa.modeling.tagger.configuration import BEGIN, INSIDE, OUTSIDE
 from zero_shot_absa.pipelines.windows import MAX_WORDS, split_windows, words_in
 
-PUNCTUATION = frozenset(".,;:!?")
+DISTRIBUTIONS = {name: [float(name == other) for other in SENTIMENTS] for name in SENTIMENTS}
+DISTRIBUTIONS[MIXED] = [0.5, 0.0, 0.5]
+
+
+class Topic(NamedTuple):
+    """What a teacher says that a finding is about, in place of a category's name."""
+
+    overall: float
+    headings: np.ndarray
+    vector: np.ndarray
 
 
 class Label(NamedTuple):
-    """A finding whose spans count words."""
+    """A finding, with the chance of each sentiment."""
 
     aspect: Span | None
     opinions: list[Span]
-    sentiment: str
-    category: str | None
+    sentiments: Sequence[float]
+    category: str | Topic | None
 
     @property
     def anchors(self) -> list[Span]:
@@ -34,14 +52,31 @@ class Label(NamedTuple):
 
 
 class Example(NamedTuple):
-    """At most one window of words, with its labels."""
+    """At most one window of words, with its labels and the `(words, 2, 3)` chances of its tags."""
 
     words: list[str]
     labels: list[Label]
+    tags: np.ndarray
     domain: str
 
     def phrase(self, span: Span) -> str:
         return spoken(" ".join(self.words[span[0] : span[1]]))
+
+
+def tag_words(count: int, spans: Iterable[Span]) -> np.ndarray:
+    """`(count, 3)`: O, B or I for each word, as a certainty."""
+    tags = [OUTSIDE] * count
+    for first, last in spans:
+        tags[first:last] = [BEGIN] + [INSIDE] * (last - first - 1)
+    return np.eye(3, dtype=np.float16)[tags]
+
+
+def labelled_example(words: list[str], labels: list[Label], domain: str) -> Example:
+    """An example whose tags are just those of its labels."""
+    aspects = [label.aspect for label in labels if label.aspect]
+    implied = [span for label in labels if not label.aspect for span in label.opinions]
+    tags = np.stack([tag_words(len(words), spans) for spans in (aspects, implied)], 1)
+    return Example(words, labels, tags, domain)
 
 
 def _label(finding: Finding, words: list[Span]) -> Label | None:
@@ -53,7 +88,7 @@ def _label(finding: Finding, words: list[Span]) -> Label | None:
     if aspect[0] == aspect[1] if aspect else not opinions:
         return None
     category = spoken(finding["category"] or "") or None
-    return Label(aspect, opinions, str(finding["sentiment"]), category)
+    return Label(aspect, opinions, DISTRIBUTIONS[str(finding["sentiment"])], category)
 
 
 def make_examples(row: LabelledText) -> Iterator[Example]:
@@ -63,48 +98,4 @@ def make_examples(row: LabelledText) -> Iterator[Example]:
     for words in [whole] if len(whole) <= MAX_WORDS else [w.words for w in split_windows(text)]:
         labels = [label for finding in row["findings"] if (label := _label(finding, words))]
         if words:
-            yield Example([text[a:b] for a, b in words], labels, row.get("domain", ""))
-
-
-def _without(example: Example, places: set[int]) -> Example:
-    """The example less the words at `places`, other than those that are labelled."""
-    for label in example.labels:
-        for span in (*label.anchors, *label.opinions):
-            places = places.difference(range(*span))
-    kept = [index not in places for index in range(len(example.words))]
-    if not any(kept):
-        return example
-    moved = [0, *accumulate(kept)]
-    words = [word for word, keep in zip(example.words, kept, strict=True) if keep]
-    return Example(words, [label.moved(moved) for label in example.labels], example.domain)
-
-
-def _without_stop(example: Example) -> Example:
-    return _without(
-        example, {len(example.words) - 1} if example.words[-1] in PUNCTUATION else set()
-    )
-
-
-def _joined(first: Example, second: Example) -> Example:
-    places = range(len(first.words), len(first.words) + len(second.words) + 1)
-    labels = first.labels + [label.moved(places) for label in second.labels]
-    return Example(first.words + second.words, labels, first.domain)
-
-
-def untidy(
-    example: Example, others: Sequence[Example], rng: random.Random, share: float
-) -> Example:
-    """With chance `share` each: run on into one of `others`, lose punctuation, lose capitals.
-
-    Words reach the model without their spaces, so a joined pair also stands for a glued one.
-    """
-    other = rng.choice(others)
-    if rng.random() < share and len(example.words) + len(other.words) <= MAX_WORDS:
-        example = _joined(_without_stop(example) if rng.random() < 0.6 else example, other)
-    if rng.random() < share:
-        example = _without(example, {i for i, w in enumerate(example.words) if w in PUNCTUATION})
-    elif rng.random() < share:
-        example = _without_stop(example)
-    if rng.random() < share:
-        example = example._replace(words=[word.lower() for word in example.words])
-    return example
+            yield labelled_example([text[a:b] for a, b in words], labels, row.get("domain", ""))

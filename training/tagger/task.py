@@ -1,95 +1,99 @@
-"""The tagger's data, validation and finished folder."""
+"""The tagger's examples, validation and finished folder."""
 
 import random
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
-from pydantic import Field, PositiveInt
+import torch
+from accelerate import PartialState
 from torch import nn
 
 from zero_shot_absa.core.categories import built_in_categories
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import LabelledText
-from zero_shot_absa.data_scripts.labelled import read_labelled
-from zero_shot_absa.evaluation.scoring import aspect_sentiment_set, findings_f1, triplet_set
+from zero_shot_absa.evaluation import scoring
 from zero_shot_absa.modeling.checkpoint import save_half
 from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
 from zero_shot_absa.modeling.tagger.loss import TaggerBatch, TaggerLoss
-from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
+from zero_shot_absa.modeling.tagger.modeling import ADAPTER_FOLDER, AbsaTagger
+from zero_shot_absa.modeling.tagger.reach import within_reach
 from zero_shot_absa.pipelines.pieces import WordTokenizer
 from zero_shot_absa.pipelines.requests import Request
 from zero_shot_absa.pipelines.tagging import TaggerReader
-from zero_shot_absa.training.backbone import choose_weights, load_backbone
-from zero_shot_absa.training.card import write_model_card
-from zero_shot_absa.training.loop import hold_out, train
-from zero_shot_absa.training.recipe import Recipe
-from zero_shot_absa.training.state import Progress
+from zero_shot_absa.training.backbone import choose_weights, load_backbone, save_adapter
+from zero_shot_absa.training.card import write_trained_card
+from zero_shot_absa.training.loop import train
+from zero_shot_absa.training.state import RUN_FOLDER, Progress
+from zero_shot_absa.training.tagger.calibration import fit_calibration, read_findings
 from zero_shot_absa.training.tagger.collation import Collator
-from zero_shot_absa.training.tagger.examples import Example, make_examples, untidy
+from zero_shot_absa.training.tagger.data import TaggerData, TaggerRecipe, read_data
+from zero_shot_absa.training.tagger.examples import Example, make_examples
 from zero_shot_absa.training.tagger.names import NameSpace
+from zero_shot_absa.training.tagger.teaching import open_teacher, teach
+from zero_shot_absa.training.tagger.variants import AspectSwapper, mistyped, untidy
 
-WRITTEN = Path(__file__).parents[1] / "data"
-
-
-class TaggerRecipe(Recipe):
-    """The tagger's own settings, beside the shared ones."""
-
-    untidy: float = Field(0.0, ge=0, le=1)
-    masking: float = Field(0.0, ge=0, lt=1)
-    repeat: dict[str, PositiveInt] = Field(default_factory=dict)
-
-
-def read_data(recipe: TaggerRecipe) -> tuple[list[LabelledText], list[LabelledText]]:
-    """Training and validation rows, from one file or from a folder's JSON Lines files."""
-    data = Path(recipe.data or WRITTEN)
-    rows: list[LabelledText] = []
-    held_out: list[LabelledText] = []
-    for file in sorted(data.glob("*.jsonl*")) if data.is_dir() else [data]:
-        validates = data.is_dir() and file.name.lower().startswith("validation")
-        (held_out if validates else rows).extend(read_labelled(file))
-    if not held_out:
-        rows, held_out = hold_out(rows, recipe.seed)
-    if not any(row["findings"] for row in rows):
-        raise InputError(f"{data} has too few labelled rows to train on.")
-    return rows, held_out
+FEW_ROWS = 200  # fewer than these say too little to replace a finished model's calibration
 
 
 class TaggerTask:
-    """See `training.loop.Task`."""
+    """See `training.loop.Task`. A teacher's labels are kept in `lessons`."""
 
-    def __init__(
-        self, recipe: TaggerRecipe, rows: list[LabelledText], held_out: list[LabelledText]
-    ) -> None:
-        self.recipe, self.held_out, self.size = recipe, held_out, len(rows)
+    def __init__(self, recipe: TaggerRecipe, data: TaggerData, lessons: Path) -> None:
+        self.recipe, self.data, self.held_out = recipe, data, data.held_out
         start, self.tokenizer = load_backbone(recipe, AbsaTagger)
-        encoder = start.encoder if isinstance(start, AbsaTagger) else start
-        self.tidy = [example for row in rows for example in make_examples(row)]
+        finished = isinstance(start, AbsaTagger)
+        if finished and recipe.adapter:
+            raise InputError("An adapter needs a bare encoder as its backbone, not a tagger.")
+        self.tidy = [e for row in (*data.rows, *data.replayed) for e in make_examples(row)]
+        self.swapper = AspectSwapper(self.tidy)
+        if recipe.teacher:
+            self._add_taught(recipe.teacher, lessons)
         self.by_domain: dict[str, list[Example]] = {}
         for example in self.tidy:
             self.by_domain.setdefault(example.domain, []).append(example)
         names = NameSpace(self.tidy, random.Random(recipe.seed))
         self.collator = Collator(WordTokenizer(self.tokenizer), names, recipe.masking)
 
+        encoder = start.encoder if finished else within_reach(start, recipe.reach)
         headings = list(built_in_categories())
         config = AbsaTaggerConfig(
             encoder_config=deepcopy(encoder.config),
             headings=headings,
-            name_size=names.vectors.shape[1],
+            name_size=names.size,
+            reach=start.config.reach if finished else recipe.reach,
+            calibration=start.config.calibration if finished else {},
         )
         self.model = AbsaTagger(config, encoder)
-        if isinstance(start, AbsaTagger):
+        if finished:
             self.model.heads = start.heads
-        self.model.heads.heading_vectors = names[headings]
+        self.model.heads.heading_vectors = torch.from_numpy(names[headings])
         self.lora = choose_weights(self.model, recipe, ["heads"])
         self.loss: nn.Module = TaggerLoss(self.model)
 
+    def _add_taught(self, teacher: str, lessons: Path) -> None:
+        with PartialState().main_process_first():
+            self.tidy += teach(teacher, self.data.sentences, lessons)
+        if texts := self.data.held_out_sentences:
+            found = read_findings(open_teacher(teacher), list(map(Request, texts)))
+            self.held_out = [
+                LabelledText(text=text, findings=findings)
+                for text, findings in zip(texts, found, strict=True)
+            ]
+
     def examples(self, rng: random.Random) -> list[Example]:
         return [
-            untidy(example, self.by_domain[example.domain], rng, self.recipe.untidy)
+            self._variant(example, rng)
             for example in self.tidy
             for _ in range(self.recipe.repeat.get(example.domain, 1))
         ]
+
+    def _variant(self, example: Example, rng: random.Random) -> Example:
+        recipe = self.recipe
+        example = self.swapper(example, rng, recipe.swap)
+        example = untidy(example, self.by_domain[example.domain], rng, recipe.untidy)
+        return mistyped(example, rng, recipe.typos)
 
     def length(self, example: Example) -> int:
         return len(self.collator.words(example.words).ids)
@@ -99,30 +103,43 @@ class TaggerTask:
 
     def validate(self) -> dict[str, float]:
         requests = [Request(row["text"]) for row in self.held_out]
-        TaggerReader(self.model, self.tokenizer).read(requests, self.recipe.batch_size)
-        found = [request.answer() for request in requests]
+        found = read_findings(TaggerReader(self.model, self.tokenizer), requests)
         labelled = [row["findings"] for row in self.held_out]
         e2e, triplet = (
-            findings_f1(keys, found, labelled)["f1"] for keys in (aspect_sentiment_set, triplet_set)
+            scoring.findings_f1(keys, found, labelled)["f1"]
+            for keys in (scoring.aspect_sentiment_set, scoring.triplet_set)
         )
         return {"score": (e2e + triplet) / 2, "e2e_f1": e2e, "triplet_f1": triplet}
 
     def save(self, out: Path, result: Progress) -> None:
-        save_half(self.lora.merge_and_unload() if self.lora else self.model, out)
-        self.tokenizer.save_pretrained(out)
-        source = (
-            "the package's model-written sentences" if self.recipe.data is None else "its maker"
-        )
-        write_model_card(
-            out,
-            title="ABSA tagger",
-            summary="Finds aspects, their sentiment, opinion words and category in one pass.",
-            data=f"{self.size:,} labelled texts from {source}; {len(self.held_out):,} held out.",
-            recipe=self.recipe,
-            result=result,
-        )
+        config, recipe = self.model.config, self.recipe
+        if len(self.held_out) >= FEW_ROWS:
+            config.calibration = {}
+            reader = TaggerReader(self.model.eval(), self.tokenizer)
+            config.calibration = fit_calibration(reader, self.held_out)
+        if recipe.adapter:
+            config.backbone, config.backbone_revision = recipe.backbone, recipe.backbone_revision
+            config.architectures = [AbsaTagger.__name__]
+            config.save_pretrained(out)
+            save_adapter(self.lora, out / ADAPTER_FOLDER)
+        else:
+            save_half(self.lora.merge_and_unload() if self.lora else self.model, out)
+            self.tokenizer.save_pretrained(out)
+        write_trained_card(out, config, self._sources(), recipe, result)
+
+    def _sources(self) -> str:
+        data = self.data
+        origin = "from its maker" if self.recipe.data else "of the package's, model-written"
+        parts: dict[str, Sequence[object]] = {
+            f"labelled texts {origin}": data.rows,
+            "sentences of its maker's, model-labelled by a larger tagger": data.sentences,
+            "of the package's model-written sentences": data.replayed,
+            "held out for validation": self.held_out,
+        }
+        return "; ".join(f"{len(rows):,} {what}" for what, rows in parts.items() if rows) + "."
 
 
 def train_tagger(recipe: TaggerRecipe, out: Path) -> Progress:
     """Train a tagger into `out`."""
-    return train(TaggerTask, recipe, read_data(recipe), out)
+    task = partial(TaggerTask, lessons=out / RUN_FOLDER / "teacher")
+    return train(task, recipe, (read_data(recipe),), out)

@@ -12,7 +12,8 @@ from zero_shot_absa import InputError
 from zero_shot_absa.batch import excel
 from zero_shot_absa.batch.outputs import write_results
 from zero_shot_absa.core.records import make_finding
-from zero_shot_absa.results import AnalysedRow, about_path, read_results
+from zero_shot_absa.data_scripts.saved import about_path
+from zero_shot_absa.results import AnalysedRow, read_results
 
 FORMATS = [".jsonl", ".csv", ".parquet", ".xlsx"]
 SCORES = {"positive": 0.75, "neutral": 0.125, "negative": 0.125}

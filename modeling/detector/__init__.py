@@ -1,0 +1,1 @@
+"""The knowledge-graph aspect detector of Zheng, Cai and Li (2022)."""

@@ -1,0 +1,1 @@
+"""The engines that run a tagger. They take and give arrays, and share all decoding."""

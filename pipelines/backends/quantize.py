@@ -1,0 +1,66 @@
+"""Int8 linear layers with fixed scales, so that no text's result depends on another's."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+# AVX2 adds pairs of products in 16 bits. With this bound 2 * 255 * 64 cannot overflow.
+WEIGHT_RANGE = 64
+
+
+class Int8Linear(nn.Module):
+    """A linear layer for export only, whose inputs were seen to lie between `low` and `high`.
+
+    A few of a transformer's channels are far larger than the rest. As in SmoothQuant (Xiao et al.
+    2023), the inputs and the weights each take half of that spread.
+    """
+
+    def __init__(self, layer: nn.Linear, low: Tensor, high: Tensor) -> None:
+        super().__init__()
+        extent = torch.maximum(-low, high)
+        spread = extent.clamp(min=extent.median().clamp(min=1e-4)).sqrt()
+        bottom, top = (low / spread).min().clamp(max=0), (high / spread).max().clamp(min=1e-4)
+        step = (top - bottom) / 255
+        weight = layer.weight * (spread * step)
+        scales = weight.abs().amax(1).clamp(min=1e-12) / WEIGHT_RANGE
+        self.factors = nn.Buffer(1 / (spread * step))
+        self.one = nn.Buffer(torch.tensor(1.0))
+        self.zero = nn.Buffer((-bottom / step).round().to(torch.uint8))
+        self.weight = nn.Buffer((weight.T / scales).round().to(torch.int8).contiguous())
+        self.scales = nn.Buffer(scales)
+        self.bias = nn.Buffer(0 * scales if layer.bias is None else layer.bias.detach())
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        steps = torch.onnx.ops.symbolic(
+            "QuantizeLinear",
+            [inputs * self.factors, self.one, self.zero],
+            dtype=torch.uint8,
+            shape=inputs.shape,
+        )
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::MatMulIntegerToFloat",
+            [steps, self.weight, self.one, self.scales, self.zero, None, self.bias],
+            dtype=torch.float32,
+            shape=(*inputs.shape[:-1], len(self.scales)),
+            version=1,
+        )
+
+
+@torch.no_grad()
+def quantize(encoder: nn.Module, run_samples: Callable[[], object]) -> None:
+    """Replace the encoder's linear layers, with scales from what `run_samples` feeds them."""
+    ranges: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+
+    def watch(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        low, high = inputs[0].flatten(0, -2).aminmax(dim=0)
+        seen = ranges.get(layer, (low, high))
+        ranges[layer] = torch.minimum(seen[0], low), torch.maximum(seen[1], high)
+
+    layers = {name: m for name, m in encoder.named_modules() if isinstance(m, nn.Linear)}
+    for layer in layers.values():
+        layer.register_forward_pre_hook(watch)
+    run_samples()
+    for name, layer in layers.items():
+        if layer in ranges:
+            encoder.set_submodule(name, Int8Linear(layer, *ranges[layer]))

@@ -1,0 +1,1 @@
+"""Trains the aspect detector: graph, teacher and student."""

@@ -1,0 +1,14 @@
+# The shipped tagger's last stage: give the second stage's folder as --backbone.
+teacher: accurate
+sentences: 100000
+epochs: 2
+batch_size: 48
+learning_rate: 2.0e-4
+head_learning_rate: 5.0e-4
+dropout: 0.0
+untidy: 0.08
+typos: 0.05
+swap: 0.1
+masking: 0.02
+seed: 2
+save_every: 500
