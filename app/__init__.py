@@ -4,11 +4,7 @@ from importlib import import_module
 from typing import Any
 
 import transformers
-from transformers import (
-    AutoConfig,
-    AutoModelForSequenceClassification,
-    AutoModelForTokenClassification,
-)
+from transformers import AutoConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from zero_shot_absa.checkpoints import ACCURATE, DEFAULT
@@ -26,7 +22,7 @@ from zero_shot_absa.modeling.detector.teacher import DetectorTeacher
 from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 from zero_shot_absa.pipelines.absa import AbsaPipeline
-from zero_shot_absa.pipelines.loading import TASK
+from zero_shot_absa.pipelines.loading import TASK, AutoModelForAbsa
 
 __all__ = [
     "ACCURATE",
@@ -51,8 +47,7 @@ for _model in (AbsaTagger, CornModel, DetectorTeacher, DetectorStudent):
 PIPELINE_REGISTRY.register_pipeline(
     TASK,
     pipeline_class=AbsaPipeline,
-    # Auto classes only: a concrete class would load a stock checkpoint with random weights.
-    pt_model=(AutoModelForSequenceClassification, AutoModelForTokenClassification),  # type: ignore[arg-type]
+    pt_model=(AutoModelForAbsa,),  # type: ignore[arg-type]
     default={"model": (DEFAULT, "main")},
     type="text",
 )

@@ -1,6 +1,8 @@
 """The `absa` command's entry point."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -38,6 +40,11 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. What the user can mend is told in one line, without a traceback."""
     arguments = build_parser().parse_args(argv)
+    if argv is None:  # the process is the command's own
+        # Importing torch makes a million objects that never die, and the collector would go through
+        # them again and again, and once more at the end.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         return arguments.run(arguments) or 0
     except KeyboardInterrupt:

@@ -1,19 +1,34 @@
-"""Opens the pipeline for a command: no progress bars or notices, and short errors."""
+"""Opens the pipeline and its model. For a command: no progress bars, and short errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
-from transformers import pipeline
+import transformers
+from transformers import PreTrainedConfig, pipeline
 from transformers.utils import logging
 
 from zero_shot_absa.checkpoints import DEFAULT, resolve
 from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.core.model_cards import KINDS
 from zero_shot_absa.pipelines.absa import AbsaPipeline
 from zero_shot_absa.pipelines.tagging import TaggerReader
 
 TASK = "zero-shot-absa"
+
+
+class AutoModelForAbsa:
+    """Opens a checkpoint with the Auto class for its kind; a stock one as a classifier.
+
+    `pipeline()` could try each Auto class in turn, but a miss imports every config there is.
+    """
+
+    @staticmethod
+    def from_pretrained(name: str, **options: Any) -> Any:
+        config, _ = PreTrainedConfig.get_config_dict(name, **options)
+        kind = KINDS.get(config.get("model_type", ""), KINDS["corn"])
+        return getattr(transformers, kind.auto_class).from_pretrained(name, **options)
 
 
 @contextmanager

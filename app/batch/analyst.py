@@ -55,7 +55,7 @@ class Analyst:
             threshold=settings.threshold,
             backend=settings.backend,
             entity=settings.entity,
-            device=settings.device or ("cpu" if settings.backend == "onnx" else None),
+            device=settings.device,
             dtype="float16" if on_cuda and settings.backend != "onnx" else None,
             batch_size=settings.batch_size,
         )

@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
@@ -18,6 +19,7 @@ from tqdm import tqdm
 from zero_shot_absa.batch.analyst import Analyst, Block, Outcome, Settings
 from zero_shot_absa.batch.journal import Journal
 from zero_shot_absa.batch.outputs import files_written, renamed_columns, write_results
+from zero_shot_absa.batch.screening import load_identifier
 from zero_shot_absa.batch.sources import Sources, sha256
 from zero_shot_absa.batch.targets import check_target, hidden_beside, locked
 from zero_shot_absa.core.errors import InputError
@@ -26,9 +28,9 @@ from zero_shot_absa.data_scripts.columns import find_column, list_names
 from zero_shot_absa.data_scripts.dates import settle_order
 from zero_shot_absa.data_scripts.files import STANDARD_INPUT, regular_file
 from zero_shot_absa.pipelines.absa import REPAYS_EXPORT
-from zero_shot_absa.report import write_report
 from zero_shot_absa.results import FORMAT_VERSION, AnalysedRow
 from zero_shot_absa.summary import Summary
+from zero_shot_absa.summary.labels import aspect_key
 from zero_shot_absa.terminal import print_summary
 
 BLOCK_ROWS = 256
@@ -53,6 +55,9 @@ def run_job(job: Job, summary: Summary) -> int:
     """Analyse, save and print. Returns the number of rows that had an error."""
     targets = [*(files_written(job.output) if job.output else ()), *filter(None, [job.report])]
     with ExitStack() as stack:
+        # Both unpack a dictionary, which another core can do while the model loads.
+        spare = stack.enter_context(ThreadPoolExecutor(1))
+        spare.submit(load_identifier), spare.submit(aspect_key, "batteries")
         for target in targets:
             check_target(target, job.files)
             stack.enter_context(locked(target))
@@ -216,6 +221,8 @@ def _deliver(
         if row.error and broken <= _ERRORS_SHOWN:
             _tell(f"Not analysed: {row.error}.")
     if job.report:
+        from zero_shot_absa.report import write_report  # the chart library is slow to import
+
         write_report(summary, job.report)
         _tell(f"Saved the report in {job.report}.")
     print_summary(summary)

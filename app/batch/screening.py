@@ -15,6 +15,11 @@ _NO_ANSWER = regex.compile(
 )
 _WORD = regex.compile(r"\p{Latin}{2,}")
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}\p{Common}]")
+# Words of English alone. A text that is this rich in them needs no closer look.
+_ENGLISH_WORDS = frozenset(
+    "the and this that with it you they very have but not when would".split()
+)
+_ENGLISH_SHARE = 0.1
 _ENOUGH_WORDS = 4
 _ENGLISH_CHANCE = 0.001
 _SAMPLE_CHARACTERS = 1000
@@ -42,10 +47,14 @@ def _is_foreign(text: str) -> bool:
         return True
     if len(set(words)) < _ENOUGH_WORDS:
         return False
+    english = [word for word in words if word in _ENGLISH_WORDS]
+    if len(set(english)) > 1 and len(english) >= _ENGLISH_SHARE * len(words):
+        return False
     # Without repeats, which would pile up evidence: "ha ha ha ha" is not Hausa.
-    return dict(_identifier().rank(" ".join(dict.fromkeys(words))))["en"] < _ENGLISH_CHANCE
+    return dict(load_identifier().rank(" ".join(dict.fromkeys(words))))["en"] < _ENGLISH_CHANCE
 
 
 @cache
-def _identifier() -> LanguageIdentifier:
+def load_identifier() -> LanguageIdentifier:
+    """The model that tells languages apart."""
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from joblib import cpu_count
 from tqdm.auto import tqdm
 
 from zero_shot_absa.core.parsing import load_parser
@@ -35,16 +35,12 @@ def parse_groups(
     cache.mkdir(parents=True, exist_ok=True)
     starts = [(i, start) for i, group in enumerate(groups) for start in range(0, len(group), BLOCK)]
     blocks = [groups[i][start : start + BLOCK] for i, start in starts]
-    results = _read_blocks(blocks, cache, min(workers or _cores(), len(blocks)))
+    results = _read_blocks(blocks, cache, min(workers or cpu_count(), len(blocks)))
     progress = tqdm(results, "Parsing", len(blocks), leave=False, disable=None, unit="block")
     parsed: list[list[Sentence]] = [[] for _ in groups]
     for (i, _), sentences in zip(starts, progress, strict=True):
         parsed[i] += sentences
     return parsed
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _read_blocks(blocks: list[list[Rated]], cache: Path, workers: int) -> Iterator[list[Sentence]]:

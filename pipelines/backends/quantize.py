@@ -1,6 +1,7 @@
 """Int8 linear layers with fixed scales, so that no text's result depends on another's."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -9,15 +10,25 @@ from torch import Tensor, nn
 WEIGHT_RANGE = 64
 
 
+class Seen(NamedTuple):
+    """Of each channel of a layer's inputs: the least, the greatest, and the sum over some rows."""
+
+    low: Tensor
+    high: Tensor
+    total: Tensor
+    rows: int
+
+
 class Int8Linear(nn.Module):
-    """A linear layer for export only, whose inputs were seen to lie between `low` and `high`.
+    """A linear layer for export only, scaled to the inputs that it has `seen`.
 
     A few of a transformer's channels are far larger than the rest. As in SmoothQuant (Xiao et al.
     2023), the inputs and the weights each take half of that spread.
     """
 
-    def __init__(self, layer: nn.Linear, low: Tensor, high: Tensor) -> None:
+    def __init__(self, layer: nn.Linear, seen: Seen) -> None:
         super().__init__()
+        low, high = seen.low, seen.high
         extent = torch.maximum(-low, high)
         spread = extent.clamp(min=extent.median().clamp(min=1e-4)).sqrt()
         bottom, top = (low / spread).min().clamp(max=0), (high / spread).max().clamp(min=1e-4)
@@ -29,7 +40,9 @@ class Int8Linear(nn.Module):
         self.zero = nn.Buffer((-bottom / step).round().to(torch.uint8))
         self.weight = nn.Buffer((weight.T / scales).round().to(torch.int8).contiguous())
         self.scales = nn.Buffer(scales)
-        self.bias = nn.Buffer(0 * scales if layer.bias is None else layer.bias.detach())
+        # The bias makes up for what rounding the weights does to the mean input.
+        drift = (seen.total / seen.rows * self.factors) @ (weight.T - self.weight * scales)
+        self.bias = nn.Buffer((drift if layer.bias is None else drift + layer.bias).detach())
 
     def forward(self, inputs: Tensor) -> Tensor:
         steps = torch.onnx.ops.symbolic(
@@ -50,12 +63,13 @@ class Int8Linear(nn.Module):
 @torch.no_grad()
 def quantize(encoder: nn.Module, run_samples: Callable[[], object]) -> None:
     """Replace the encoder's linear layers, with scales from what `run_samples` feeds them."""
-    ranges: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+    ranges: dict[nn.Module, Seen] = {}
 
     def watch(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        low, high = inputs[0].flatten(0, -2).aminmax(dim=0)
-        seen = ranges.get(layer, (low, high))
-        ranges[layer] = torch.minimum(seen[0], low), torch.maximum(seen[1], high)
+        rows = inputs[0].flatten(0, -2)
+        low, high, total, count = ranges.get(layer, (rows[0], rows[0], 0, 0))
+        low, high = torch.minimum(low, rows.amin(0)), torch.maximum(high, rows.amax(0))
+        ranges[layer] = Seen(low, high, total + rows.sum(0), count + len(rows))
 
     layers = {name: m for name, m in encoder.named_modules() if isinstance(m, nn.Linear)}
     for layer in layers.values():
@@ -63,4 +77,4 @@ def quantize(encoder: nn.Module, run_samples: Callable[[], object]) -> None:
     run_samples()
     for name, layer in layers.items():
         if layer in ranges:
-            encoder.set_submodule(name, Int8Linear(layer, *ranges[layer]))
+            encoder.set_submodule(name, Int8Linear(layer, ranges[layer]))

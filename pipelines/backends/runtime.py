@@ -58,8 +58,6 @@ class OnnxBackend:
 @contextmanager
 def _exported(model: AbsaTagger, words: WordTokenizer) -> Iterator[Path]:
     """The folder of the model's export, made now if there is none. Without a cache, not kept."""
-    if model.device.type != "cpu":
-        raise InputError(f"The onnx back end is for CPUs, and the model is on {model.device}.")
     cache = ExportCache(model)
     if cache.is_whole():
         yield cache.folder

@@ -33,7 +33,7 @@ def label_order(model: PreTrainedModel) -> list[int]:
     if model.config.model_type.startswith("absa-detector"):
         raise InputError(
             f"{model.name_or_path} is a detector, which only sorts findings into categories. "
-            "Pass it as detector=, or --detector, or open it in pipeline('text-classification')."
+            "Pass the --out of `absa train detector` as detector=, or --detector."
         )
     labels = [label for _, label in sorted((model.config.id2label or {}).items())]
     if order := nli_order(labels):

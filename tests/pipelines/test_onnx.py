@@ -11,7 +11,7 @@ from transformers import pipeline
 from zero_shot_absa.data_scripts.reviews import read_texts
 from zero_shot_absa.evaluation.scoring import aspect_sentiment_set, findings_f1
 from zero_shot_absa.pipelines.backends.cache import ExportCache
-from zero_shot_absa.pipelines.backends.quantize import Int8Linear
+from zero_shot_absa.pipelines.backends.quantize import Int8Linear, Seen
 from zero_shot_absa_cli.main import main
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
@@ -35,7 +35,9 @@ def test_a_result_does_not_depend_on_its_neighbours(onnx, same_findings):
 
 
 def test_a_pair_of_products_fits_in_16_bits():
-    layer = Int8Linear(torch.nn.Linear(8, 4), -torch.rand(8), torch.rand(8))
+    layer = Int8Linear(
+        torch.nn.Linear(8, 4), Seen(-torch.rand(8), torch.rand(8), torch.zeros(8), 1)
+    )
     assert 2 * 255 * int(layer.weight.abs().max()) < 2**15
 
 

@@ -76,8 +76,9 @@ def test_it_sets_the_category_of_findings(run, absa, tmp_path):
 
 
 def test_a_model_in_the_wrong_place_is_told_where_it_belongs(run, absa):
-    with pytest.raises(InputError, match="detector="):
-        pipeline("zero-shot-absa", model=run.model)
+    for model in (run.model, *run.model.glob("training/teacher-*")):
+        with pytest.raises(InputError, match="detector="):
+            pipeline("zero-shot-absa", model=model)
     with pytest.raises(InputError, match="model="):
         absa("Fine.", detector=DEFAULT)
     with pytest.raises(InputError, match="not both"):

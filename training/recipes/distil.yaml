@@ -1,6 +1,6 @@
 # The shipped tagger's last stage: give the second stage's folder as --backbone.
 teacher: accurate
-sentences: 100000
+sentences: 55000
 epochs: 2
 batch_size: 48
 learning_rate: 2.0e-4

@@ -113,7 +113,7 @@ class TaggerTask:
 
     def save(self, out: Path, result: Progress) -> None:
         config, recipe = self.model.config, self.recipe
-        if len(self.held_out) >= FEW_ROWS:
+        if len(self.data.held_out) >= FEW_ROWS:  # labelled ones: a teacher's would flatter it
             config.calibration = {}
             reader = TaggerReader(self.model.eval(), self.tokenizer)
             config.calibration = fit_calibration(reader, self.held_out)
