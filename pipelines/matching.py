@@ -13,8 +13,8 @@ from zero_shot_absa.pipelines.backends.interface import Backend
 from zero_shot_absa.pipelines.batching import pad_with_mask
 from zero_shot_absa.pipelines.pieces import WordTokenizer
 
-# The cosine that puts a finding in the nearest of the user's categories.
-NEAREST = 0.57
+# The `nearness` that puts a finding in the nearest of the user's categories.
+NEAREST = 0.3
 # A name asked about alone has no rivals, so it needs more: "pasta" must not find the pizza.
 TOPIC_ALONE, TERM_ALONE = 0.67, 0.75
 
@@ -45,6 +45,13 @@ class NameTable(NamedTuple):
     vectors: np.ndarray
     starts: np.ndarray
 
+    def around(self, centre: np.ndarray) -> "NameTable":
+        """For `nearness`: the vectors as seen from `centre`, as long as before, then `centre`."""
+        lengths = np.linalg.norm(self.vectors, axis=1, keepdims=True)
+        moved = self.vectors / lengths - centre
+        moved *= lengths / np.linalg.norm(moved, axis=1, keepdims=True)
+        return self._replace(vectors=np.vstack([moved, centre], dtype=np.float32))
+
 
 def _weighted(names: Iterable[str]) -> dict[str, float]:
     """The phrases that some names stand for, their own last."""
@@ -53,10 +60,10 @@ def _weighted(names: Iterable[str]) -> dict[str, float]:
 
 
 class NameMatcher:
-    """Embeds category names, each of them once."""
+    """Embeds category names, each of them once. `centre` is the mean of many names' vectors."""
 
-    def __init__(self, backend: Backend, words: WordTokenizer) -> None:
-        self.backend, self.words = backend, words
+    def __init__(self, backend: Backend, words: WordTokenizer, centre: np.ndarray) -> None:
+        self.backend, self.words, self.centre = backend, words, centre
         self._vectors: dict[str, np.ndarray] = {}
         self._table = lru_cache(maxsize=8)(self._build_table)
 
@@ -91,16 +98,29 @@ def _best(cosines: np.ndarray, table: NameTable) -> np.ndarray:
     return cosines if one_each else np.maximum.reduceat(cosines, table.starts, axis=1)
 
 
+def nearness(said: Said[np.ndarray], table: NameTable) -> np.ndarray:
+    """`(findings, categories)` cosines, for a table `around` a centre, whose columns come first.
+
+    All names share one direction, which makes a vague one seem near to everything. Measured from
+    the centre, only what sets them apart counts.
+    """
+    last = len(table.vectors) - 1
+    offsets = np.einsum("ij,j", table.vectors, table.vectors[last])
+    topics, terms = (
+        (raw[:, :last] - offsets[:last]) / np.sqrt(1 - 2 * raw[:, last, None] + offsets[last])
+        for raw in (said.topic_cosines, said.term_cosines)
+    )
+    return _best(np.maximum(topics, terms), table)
+
+
 def categorise(
     said: Said[np.ndarray], headings: Sequence[str], table: NameTable | None
 ) -> list[str | None]:
-    """Each finding's category: one of `table`, whose cosines come first, or else a heading."""
+    """Each finding's category: one of `table`, as for `nearness`, or else a heading."""
     if table is None:
         names, chosen = headings, said.headings.argmax(-1)
     else:
-        cosines = np.maximum(said.topic_cosines, said.term_cosines)[:, : len(table.vectors)]
-        nearest = _best(cosines, table)
-        names = table.names
+        names, nearest = table.names, nearness(said, table)
         chosen = np.where(nearest.max(-1) < NEAREST, len(names), nearest.argmax(-1))
     choices = [*names, None, OVERALL]
     return [choices[index] for index in np.where(said.overall > 0.5, -1, chosen).tolist()]

@@ -19,7 +19,7 @@ from zero_shot_absa.pipelines.pieces import Pieces
 from zero_shot_absa.pipelines.requests import touches
 
 ASPECT, IMPLIED, GIVEN = "aspect", "implied", "given"
-LAYERS = {ASPECT: Thresholds(word=0.4, run=0.75), IMPLIED: Thresholds(word=0.4, run=0.6)}
+LAYERS = {ASPECT: Thresholds(word=0.4, run=0.65), IMPLIED: Thresholds(word=0.4, run=0.6)}
 OPINIONS = Thresholds(word=0.4, run=0.4)
 SURE_OPINION = 0.65  # below this, only the best opinion of a judged finding is kept
 

@@ -57,9 +57,10 @@ class TaggerReader:
     ) -> Examiner:
         """The model on a back end, which is set up on first use."""
         if backend not in self._matchers:
-            self._matchers[backend] = NameMatcher(self._open(backend), self.words)
+            centre = self.model.heads.heading_vectors.float().mean(0).numpy(force=True)
+            self._matchers[backend] = NameMatcher(self._open(backend), self.words, centre)
         matcher = self._matchers[backend]
-        table = matcher.table(categories) if categories else None
+        table = matcher.table(categories).around(matcher.centre) if categories else None
         return Examiner(self.model.config, matcher, batch_size, table, doubtful)
 
     def _open(self, backend: str) -> Backend:

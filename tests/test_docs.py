@@ -37,6 +37,8 @@ def run_shell(block):
 def test_examples_run(page, tmp_path, monkeypatch, request):
     if page.name in NEED_DATA:
         request.getfixturevalue("data_dir")
+    if page.name == "speed.md":  # to spare a second export
+        monkeypatch.setenv("ABSA_CACHE_DIR", str(request.getfixturevalue("onnx_cache")))
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

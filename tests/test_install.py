@@ -35,7 +35,13 @@ def test_a_wheel_runs_the_main_job_offline(tmp_path):
     source, site = shutil.copytree(ROOT, tmp_path / "source", ignore=unwanted), tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "--quiet", "install", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, "--target", site, source], check=True)
-    for shipped in ("py.typed", "training/recipes/tagger.yaml", "training/data/written.jsonl.gz"):
+    for shipped in (
+        "py.typed",
+        "training/recipes/tagger.yaml",
+        "training/data/written.jsonl.gz",
+        "pipelines/backends/samples.txt",
+        "checkpoints/accurate/adapter/adapter_model.safetensors",
+    ):
         assert (site / "zero_shot_absa" / shipped).exists()
 
     (tmp_path / "reviews.csv").write_text("review\nThe pizza was awful.\n")

@@ -4,8 +4,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import pipeline
 
+from zero_shot_absa import ACCURATE
 from zero_shot_absa.core.sentences import split_words
+from zero_shot_absa.data_scripts.labelled import read_labelled
+from zero_shot_absa.evaluation.scoring import calibration_error
 from zero_shot_absa.pipelines.windows import MAX_WORDS, split_windows
 
 
@@ -125,3 +129,21 @@ def test_a_repeated_sentence_is_read_once_and_gives_findings_of_its_own(absa):
     assert sum(rows) == 2
     assert [results[0][0]["start"], results[-1][0]["start"]] == [4, 12]
     assert results[0][0]["scores"] is not results[2][0]["scores"]
+
+
+def test_the_accurate_tagger_is_assembled_from_its_adapter(same_findings):
+    accurate = pipeline("zero-shot-absa", model=ACCURATE)
+    texts = ["The battery life is superb, but it cost a fortune.", "Rude staff."]
+    findings = accurate(texts, categories=["Battery", "Price", "Service"])
+    assert [(f["aspect"], f["sentiment"], f["category"]) for each in findings for f in each] == [
+        ("battery life", "positive", "Battery"),
+        (None, "negative", "Price"),
+        ("staff", "negative", "Service"),
+    ]
+    same_findings(accurate(texts[1]), accurate(texts)[1])
+
+
+def test_scores_are_calibrated_on_the_validation_rows(onnx, data_dir):
+    rows = read_labelled(data_dir / "model_labelled" / "validation.jsonl.gz")
+    found = onnx([row["text"] for row in rows])
+    assert calibration_error(found, [row["findings"] for row in rows]) < 0.05

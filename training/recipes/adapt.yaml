@@ -1,7 +1,7 @@
 # Your domain without labels: the accurate tagger teaches the default one on your --reviews.
 backbone: default
 teacher: accurate
-sentences: 10000
+sentences: 5000
 replay: 1000
 epochs: 2
 learning_rate: 5.0e-5

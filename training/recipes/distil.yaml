@@ -1,7 +1,8 @@
 # The shipped tagger's last stage: give the second stage's folder as --backbone.
 teacher: accurate
 sentences: 55000
-epochs: 2
+max_steps: 2800
+validate_every: 2800
 batch_size: 48
 learning_rate: 2.0e-4
 head_learning_rate: 5.0e-4
