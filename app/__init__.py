@@ -47,7 +47,7 @@ for _model in (AbsaTagger, CornModel, DetectorTeacher, DetectorStudent):
 PIPELINE_REGISTRY.register_pipeline(
     TASK,
     pipeline_class=AbsaPipeline,
-    pt_model=(AutoModelForAbsa,),  # type: ignore[arg-type]
+    pt_model=(AutoModelForAbsa,),
     default={"model": (DEFAULT, "main")},
     type="text",
 )
