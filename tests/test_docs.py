@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from zero_shot_absa.core.cards import PLACE
 from zero_shot_absa_cli.main import main
 
 ROOT = Path(__file__).parents[1]
@@ -45,7 +46,7 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     names = {}
     for language, block in BLOCK.findall(page.read_text()):
         if language == "python":
-            exec(compile(block, name(page), "exec"), names)
+            exec(compile(block.replace(PLACE, str(page.parent)), name(page), "exec"), names)
         else:
             run_shell(block)
 

@@ -15,7 +15,7 @@ _INCOMPLETE = frozenset(
     )
 )
 _FRAGMENT = re.compile(
-    r"(?:(?:an?|the|and|but|of|on|in|to|for|with|it|is|was|too|very|so|lot|\d++)\b|[ ,.:;'-])*"
+    r"(?:(?:an?|the|and|but|if|of|on|in|to|for|with|it|is|was|too|very|so|lot|\d++)\b|[ ,.:;'-])*"
 )
 _DETERMINER = re.compile(r"^(?:the|an?|this|these|my|our|their|its) (?=\S)")
 

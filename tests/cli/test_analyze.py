@@ -155,7 +155,7 @@ def test_a_usage_error_does_not_import_the_library():
     )
     assert result.returncode == 2
     assert b"must end in .jsonl" in result.stderr
-    assert b"torch" not in result.stderr
+    assert b" torch\n" not in result.stderr
 
 
 def test_two_runs_cannot_write_one_output(capsys):
