@@ -130,7 +130,8 @@ def _chance(option: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     from zero_shot_absa.batch.analyst import Settings
     from zero_shot_absa.batch.job import Job, run_job
-    from zero_shot_absa.core.categories import as_categories, read_categories
+    from zero_shot_absa.core.categories import as_categories
+    from zero_shot_absa.data_scripts.names import read_categories
     from zero_shot_absa.summary import Summary
 
     categories = arguments.categories

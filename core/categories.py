@@ -1,15 +1,13 @@
 """Category names: the built-in headings, and the user's own."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import yaml
 
 from zero_shot_absa.core.errors import InputError
 
-T = TypeVar("T")
 Categories = dict[str, list[str]]
 """Each name with its example words or descriptions, which may be none."""
 
@@ -40,22 +38,11 @@ def as_categories(categories: object) -> Categories:
     return checked
 
 
-def read_names(path: str | Path, check: Callable[[object], T]) -> T:
-    """Read and `check` a YAML or JSON file. Every value is text: "no" and "4K" stay as typed."""
-    try:
-        return check(yaml.load(Path(path).read_bytes(), Loader=yaml.BaseLoader))
-    except (yaml.YAMLError, InputError) as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def read_categories(path: str | Path) -> Categories:
-    return read_names(path, as_categories)
-
-
 @cache
 def built_in_categories() -> Categories:
     """The built-in headings, each with the other names that count as it."""
-    return read_categories(Path(__file__).with_name("categories.yaml"))
+    listed = Path(__file__).with_name("categories.yaml").read_bytes()
+    return as_categories(yaml.load(listed, Loader=yaml.BaseLoader))
 
 
 def spoken(name: str) -> str:

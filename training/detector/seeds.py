@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from zero_shot_absa.core.categories import as_categories, read_names, spoken
+from zero_shot_absa.core.categories import as_categories, spoken
 from zero_shot_absa.core.errors import InputError
+from zero_shot_absa.data_scripts.names import read_names
 from zero_shot_absa.modeling.detector.configuration import MISC
 
 Seeds = dict[str, dict[str, float]]
@@ -20,7 +21,7 @@ _LINKS = frozenset("a an and for in of on or the to".split())
 
 def _weight(name: str, word: str, written: object) -> float:
     try:
-        weight = float(str(written) or 1)
+        weight = float(str(1 if written in (None, "") else written))
     except ValueError:
         weight = math.nan
     if not 0 < weight < math.inf:
