@@ -1,10 +1,13 @@
 """What the checkpoints of all models share: an encoder, a format version and half-size weights."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers.utils import logging
 
 from zero_shot_absa.core.errors import InputError
 
@@ -64,6 +67,17 @@ def bare_encoder(model: PreTrainedModel) -> PreTrainedModel:
 def build_encoder(config: EncoderConfig) -> PreTrainedModel:
     """An encoder of the shape that `config` describes, without trained weights."""
     return bare_encoder(AutoModel.from_config(config.encoder_config))
+
+
+@contextmanager
+def without_notices() -> Iterator[None]:
+    """Keeps transformers from reporting, for one, the head that an encoder is loaded without."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
 
 
 def load_tokenizer(model: PreTrainedModel, revision: str | None = None) -> Any:

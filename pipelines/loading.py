@@ -12,6 +12,7 @@ from transformers.utils import logging
 from zero_shot_absa.checkpoints import DEFAULT, resolve
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.model_cards import KINDS
+from zero_shot_absa.modeling.checkpoint import without_notices
 from zero_shot_absa.pipelines.absa import AbsaPipeline
 from zero_shot_absa.pipelines.tagging import TaggerReader
 
@@ -34,18 +35,17 @@ class AutoModelForAbsa:
 @contextmanager
 def loading(model: str) -> Iterator[None]:
     """Silence transformers while `model` loads, and tell a failure in one line."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
+    bars = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
-        yield
+        with without_notices():
+            yield
     except InputError:
         raise
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"Cannot load the model {model!r}: {cause}") from error
     finally:
-        logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
 

@@ -5,7 +5,7 @@ from typing import Any
 from torch import Tensor
 from transformers import AutoModel, PreTrainedModel
 
-from zero_shot_absa.modeling.checkpoint import bare_encoder, build_encoder
+from zero_shot_absa.modeling.checkpoint import bare_encoder, build_encoder, without_notices
 from zero_shot_absa.modeling.publishing import PublishableModel
 from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
 from zero_shot_absa.modeling.tagger.heads import TaggerHeads
@@ -44,9 +44,10 @@ class AbsaTagger(PublishableModel):
 
         from peft import PeftModel
 
-        encoder = AutoModel.from_pretrained(
-            config.backbone, revision=config.backbone_revision, dtype="float32", **access
-        )
+        with without_notices():
+            encoder = AutoModel.from_pretrained(
+                config.backbone, revision=config.backbone_revision, dtype="float32", **access
+            )
         model = cls(config, within_reach(bare_encoder(encoder), config.reach))
         adapted = PeftModel.from_pretrained(model, str(path), subfolder=ADAPTER_FOLDER, **own)
         merged = adapted.merge_and_unload().requires_grad_().eval()
