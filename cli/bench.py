@@ -5,8 +5,7 @@ import json
 import sys
 from importlib.util import find_spec
 
-QUICK = ("onnx", "torch", "bare", "stock")
-CONTENDERS = (*QUICK, "setfit", "accurate-onnx", "accurate", "nli", "nli-paper")
+CONTENDERS = "onnx torch bare stock setfit accurate-onnx accurate nli nli-paper".split()
 
 
 def register(commands: argparse._SubParsersAction) -> None:

@@ -15,7 +15,7 @@ from zero_shot_absa.training.detector.recipe import DetectorRecipe
 from zero_shot_absa.training.detector.seeds import as_seeds
 from zero_shot_absa.training.detector.stages import Stages
 from zero_shot_absa.training.detector.student import read_segments, train_student
-from zero_shot_absa.training.state import kept_json
+from zero_shot_absa.training.state import RUN_FOLDER, kept_json
 from zero_shot_absa.training.tables import markdown_table, spread
 
 PAPER_DOMAINS = ("tv", "keyboards")
@@ -63,7 +63,7 @@ class Domain:
             with loading(str(folder)):
                 return self.score(Detector.load(str(folder)).classify(self.texts))
 
-        return kept_json(folder / "training" / f"{self.split}.json", score)
+        return kept_json(folder / RUN_FOLDER / f"{self.split}.json", score)
 
 
 def run_ablation(

@@ -68,7 +68,8 @@ def read_data(recipe: TaggerRecipe) -> TaggerData:
         raise InputError("`adapter: true` needs a `lora_rank`.")
     if recipe.replay and not (recipe.data or recipe.reviews):
         raise InputError("This recipe trains on your labelled texts. Name them with --data.")
-    written = [row for file in sorted(WRITTEN.glob("*.jsonl*")) for row in read_labelled(file)]
+    files = sorted(WRITTEN.glob("*.jsonl*")) if recipe.replay else []
+    written = [row for file in files for row in read_labelled(file)]
     replayed = random.Random(recipe.seed).sample(written, min(recipe.replay, len(written)))
     if not recipe.reviews:
         return TaggerData(*_read_rows(Path(recipe.data or WRITTEN), recipe), [], [], replayed)
