@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from zero_shot_absa.summary import Summary
+from zero_shot_absa.summary.labels import printable
 from zero_shot_absa.summary.plain_text import WIDTH, format_summary
 
 
@@ -18,9 +19,9 @@ def print_summary(summary: Summary, file: TextIO | None = None) -> None:
 def print_shares(shares: Iterable[tuple[str, float, list[str]]]) -> None:
     """Print each category's share of the segments, and its typical ones."""
     for label, share, typical in shares:
-        quotes = ["".join(c if c.isprintable() else " " for c in each) for each in typical]
+        quotes = map(printable, typical)
         lines = (f"        {textwrap.shorten(quote, max(_width() - 8, 20))}" for quote in quotes)
-        _print("\n".join([f"{share:6.1%}  {label}", *lines]), sys.stdout)
+        _print("\n".join([f"{share:6.1%}  {printable(label)}", *lines]), sys.stdout)
 
 
 def _width() -> int:

@@ -1,6 +1,5 @@
 """Reads ConceptNet (Speer, Chin and Havasi 2017) as a stream of English edges, and saves them."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,7 @@ from datasets import Features, Value
 
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.data_scripts.dataset_folder import as_tables, split_file, write_dataset
-from zero_shot_absa.data_scripts.files import read_lines
+from zero_shot_absa.data_scripts.files import read_lines, sha256
 
 TITLE = "English ConceptNet"
 
@@ -61,8 +60,7 @@ def read_graph(path: str | Path) -> Iterator[Edge]:
 def graph_digest(path: str | Path) -> str:
     """Tells apart the files that `read_graph` reads, by what they hold."""
     source = Path(path)
-    with (_edges_file(source) if source.is_dir() else source).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return sha256(_edges_file(source) if source.is_dir() else source)
 
 
 def _edges_file(folder: Path) -> Path:

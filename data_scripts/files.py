@@ -1,6 +1,7 @@
 """Opens a user's file as bytes or as text, compressed or not."""
 
 import gzip
+import hashlib
 import io
 import shutil
 import sys
@@ -75,3 +76,9 @@ def read_lines(path: Path) -> Iterator[str]:
             yield from lines
     except (EOFError, UnicodeError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path} is damaged, incomplete or not text: {error}") from None
+
+
+def sha256(path: Path) -> str:
+    """The hash of a file's bytes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

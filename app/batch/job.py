@@ -20,13 +20,13 @@ from zero_shot_absa.batch.analyst import Analyst, Block, Outcome, Settings
 from zero_shot_absa.batch.journal import Journal
 from zero_shot_absa.batch.outputs import files_written, renamed_columns, write_results
 from zero_shot_absa.batch.screening import load_identifier
-from zero_shot_absa.batch.sources import Sources, sha256
+from zero_shot_absa.batch.sources import Sources
 from zero_shot_absa.batch.targets import check_target, hidden_beside, locked
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.sentences import split_sentences
 from zero_shot_absa.data_scripts.columns import find_column, list_names
 from zero_shot_absa.data_scripts.dates import settle_order
-from zero_shot_absa.data_scripts.files import STANDARD_INPUT, regular_file
+from zero_shot_absa.data_scripts.files import STANDARD_INPUT, regular_file, sha256
 from zero_shot_absa.pipelines.absa import REPAYS_EXPORT
 from zero_shot_absa.results import FORMAT_VERSION, AnalysedRow
 from zero_shot_absa.summary import Summary

@@ -1,6 +1,5 @@
 """The job's input: files that were read through once, so that their faults show before any work."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from zero_shot_absa.data_scripts.columns import (
     find_column,
     prose_columns,
 )
+from zero_shot_absa.data_scripts.files import sha256
 from zero_shot_absa.data_scripts.reviews import SAMPLE_ROWS
 from zero_shot_absa.data_scripts.tables import Row, read_rows
 from zero_shot_absa.results import AnalysedRow, cell_text
@@ -31,12 +31,6 @@ class SourceFile:
     rows: int
     text_columns: list[str]
     other_prose: list[str]
-
-
-def sha256(path: Path) -> str:
-    """The hash of a file's bytes."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Sources:
