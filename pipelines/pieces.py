@@ -43,7 +43,10 @@ class WordTokenizer:
         self._word_ids = lru_cache(maxsize=100_000)(self._tokenize)
 
     def _tokenize(self, word: str) -> list[int]:
-        ids = self.tokenizer.encode(" " + _readable(word), add_special_tokens=False)
+        # A cased vocabulary knows "HDMI", but would cut "UNSATISFACTORY" into scraps.
+        word = " " + _readable(word)
+        spellings = (word, word.lower()) if word.isupper() else (word,)
+        ids = min((self.tokenizer.encode(s, add_special_tokens=False) for s in spellings), key=len)
         return ids[:MAX_PIECES] or [self.tokenizer.unk_token_id]
 
     def __call__(self, words: Iterable[str]) -> Pieces:
