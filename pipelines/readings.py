@@ -19,7 +19,7 @@ from zero_shot_absa.pipelines.pieces import Pieces
 from zero_shot_absa.pipelines.requests import touches
 
 ASPECT, IMPLIED, GIVEN = "aspect", "implied", "given"
-LAYERS = {ASPECT: Thresholds(word=0.4, run=0.65), IMPLIED: Thresholds(word=0.4, run=0.6)}
+TAGGED = Thresholds(word=0.4, run=0.6)  # for aspects, the config has its own `run`
 OPINIONS = Thresholds(word=0.4, run=0.4)
 SURE_OPINION = 0.65  # below this, only the best opinion of a judged finding is kept
 
@@ -67,7 +67,7 @@ class Examiner:
 
     Attributes:
         table: The user's categories, if any.
-        doubtful: Whether to keep the runs that the tags are less sure of than `LAYERS` asks.
+        doubtful: Whether to keep the runs that the tags are less sure of than their cut asks.
     """
 
     config: AbsaTaggerConfig
@@ -138,8 +138,9 @@ class Examiner:
         for row, sentence in enumerate(sentences):
             for span in sentence.given:
                 yield row, GIVEN, Run(*span, 1.0)
-        for layer, (kind, thresholds) in enumerate(LAYERS.items()):
-            least = thresholds._replace(run=0.0) if self.doubtful else thresholds
+        cuts = {ASPECT: self.config.aspect_cut, IMPLIED: TAGGED.run}
+        for layer, (kind, cut) in enumerate(cuts.items()):
+            least = TAGGED._replace(run=0.0 if self.doubtful else cut)
             for row, runs in enumerate(decode_runs(tags[:, :, layer], least)):
                 if runs and sentences[row].searches:
                     for run in trim(runs, sentences[row].words, is_aspect=kind == ASPECT):

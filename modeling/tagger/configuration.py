@@ -18,6 +18,7 @@ class AbsaTaggerConfig(EncoderConfig):
         link_size: The width of the head that links a finding to its opinion words.
         max_distance: Tokens further than this from a finding all count as equally far.
         reach: The same for a DeBERTa encoder's tokens and each other. None is as it was trained.
+        aspect_cut: The mean chance of its words' tags above which an aspect is kept.
         calibration: For "aspect", "implied" and "given" findings, the slope and the bias that
             turn the log-odds of the model's confidence into those of being right.
         backbone: For a checkpoint that holds only an adapter, the encoder that it applies to.
@@ -31,6 +32,7 @@ class AbsaTaggerConfig(EncoderConfig):
     link_size: int = 128
     max_distance: int = 24
     reach: int | None = None
+    aspect_cut: float = 0.65
     calibration: dict[str, list[float]] = field(default_factory=dict)
     backbone: str | None = None
     backbone_revision: str | None = None

@@ -22,7 +22,7 @@ class ExportCache:
     def __init__(self, model: AbsaTagger) -> None:
         config = model.config.to_dict()
         for settings in (config, config["encoder_config"]):
-            for key in ("_name_or_path", "transformers_version", "calibration"):
+            for key in ("_name_or_path", "transformers_version", "calibration", "aspect_cut"):
                 settings.pop(key, None)
         digest = xxhash.xxh3_128(json.dumps([EXPORT_VERSION, config], sort_keys=True).encode())
         for tensor in model.state_dict().values():

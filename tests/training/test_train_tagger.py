@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,8 +17,9 @@ from transformers import pipeline
 from zero_shot_absa import DEFAULT
 from zero_shot_absa.data_scripts.labelled import read_labelled
 from zero_shot_absa.training.tagger.data import WRITTEN
-from zero_shot_absa.training.tagger.examples import labelled_example, make_examples
-from zero_shot_absa.training.tagger.variants import AspectSwapper, mistyped, untidy
+from zero_shot_absa.training.tagger.examples import Label, labelled_example, make_examples
+from zero_shot_absa.training.tagger.swapping import AspectSwapper
+from zero_shot_absa.training.tagger.variants import mistyped, untidy
 from zero_shot_absa_cli.main import main
 
 EXAMPLES = [
@@ -69,6 +71,24 @@ def test_an_adapter_is_saved_without_its_backbone(recipe, data, tmp_path):
     assert [p.parent.name for p in (tmp_path / "out").rglob("*.safetensors")] == ["adapter"]
     [finding] = pipeline("zero-shot-absa", model=tmp_path / "out")("The rice was awful.")
     assert (finding["aspect"], finding["sentiment"]) == ("rice", "negative")
+
+    # An adapter trains on as an adapter: one small step leaves what it has learned.
+    settings = recipe(max_steps=1, head_learning_rate=1e-5, lora_rank=4, adapter=True)
+    command = ["--backbone", str(tmp_path / "out"), "--data", data, "--out", str(tmp_path / "on")]
+    assert main(["train", "tagger", settings, *command]) == 0
+    shutil.rmtree(tmp_path / "out")
+    assert [p.parent.name for p in (tmp_path / "on").rglob("*.safetensors")] == ["adapter"]
+    [again] = pipeline("zero-shot-absa", model=tmp_path / "on")("The rice was awful.")
+    assert again["scores"] == pytest.approx(finding["scores"], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("backbone", "message"), [("default", "bare encoder"), ("accurate", "`lora_rank: 12`")]
+)
+def test_an_adapter_needs_a_start_that_fits(recipe, data, tmp_path, capsys, backbone, message):
+    command = ["--backbone", backbone, "--data", data, "--out", str(tmp_path / "out")]
+    assert main(["train", "tagger", recipe(lora_rank=4, adapter=True), *command]) == 1
+    assert message in capsys.readouterr().err
 
 
 def test_it_stops_early_when_validation_stops_improving(recipe, data, tmp_path):
@@ -169,6 +189,31 @@ def test_swapping_changes_only_aspects_and_a_typo_only_one_word(example, seed):
             assert (tuple(swapped.words[slice(*new.aspect)]), new.category) in SWAPPER.names
     typed = mistyped(example, random.Random(seed), 1.0).words
     assert sum(a != b for a, b in zip(typed, example.words, strict=True)) <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "aspect", "swaps"),
+    [("Great service", "service", True), ("They service it well", "service", False)],
+)
+def test_only_nouns_are_swapped(text, aspect, swaps):
+    words = text.split()
+    span = words.index(aspect), words.index(aspect) + 1
+    example = labelled_example(words, [Label(span, [], [0, 0, 1], "service")], "")
+    assert (SWAPPER(example, random.Random(0), 1.0).words != words) == swaps
+
+
+def test_a_stricter_cut_is_saved_inherited_and_keeps_fewer_aspects(recipe, data, tmp_path):
+    strict, heir = tmp_path / "strict", tmp_path / "heir"
+    for settings, start, out in (({"aspect_cut": 0.99}, DEFAULT, strict), ({}, strict, heir)):
+        command = ["--backbone", str(start), "--data", data, "--out", str(out)]
+        settings = recipe(max_steps=1, learning_rate=1e-9, head_learning_rate=1e-9, **settings)
+        assert main(["train", "tagger", settings, *command]) == 0
+    texts = [" ".join(example.words) for example in EXAMPLES[:60]]
+    usual, kept = (
+        {(i, f["start"]) for i, each in enumerate(absa(texts)) for f in each if f["aspect"]}
+        for absa in (pipeline("zero-shot-absa", model=model) for model in (DEFAULT, heir))
+    )
+    assert set() < kept < usual
 
 
 def test_a_finished_tagger_trains_on_with_what_it_knows(data, tmp_path):

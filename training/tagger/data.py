@@ -27,6 +27,7 @@ class TaggerRecipe(Recipe):
     repeat: dict[str, NonNegativeInt] = Field(default_factory=dict)
     replay: NonNegativeInt = 0
     reach: PositiveInt | None = None
+    aspect_cut: float | None = Field(None, gt=0, lt=1)
     adapter: bool = False
     teacher: str | None = None
     sentences: PositiveInt = 20_000

@@ -2,37 +2,30 @@
 
 import random
 from collections.abc import Sequence
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
-import torch
 from accelerate import PartialState
 from torch import nn
 
-from zero_shot_absa.core.categories import built_in_categories
-from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import LabelledText
 from zero_shot_absa.evaluation import scoring
-from zero_shot_absa.modeling.checkpoint import save_half
-from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
 from zero_shot_absa.modeling.tagger.loss import TaggerBatch, TaggerLoss
-from zero_shot_absa.modeling.tagger.modeling import ADAPTER_FOLDER, AbsaTagger
-from zero_shot_absa.modeling.tagger.reach import within_reach
 from zero_shot_absa.pipelines.pieces import WordTokenizer
 from zero_shot_absa.pipelines.requests import Request
 from zero_shot_absa.pipelines.tagging import TaggerReader
-from zero_shot_absa.training.backbone import choose_weights, load_backbone, save_adapter
 from zero_shot_absa.training.card import write_trained_card
 from zero_shot_absa.training.loop import train
 from zero_shot_absa.training.state import RUN_FOLDER, Progress
+from zero_shot_absa.training.tagger.assembly import Assembly
 from zero_shot_absa.training.tagger.calibration import fit_calibration, read_findings
 from zero_shot_absa.training.tagger.collation import Collator
 from zero_shot_absa.training.tagger.data import TaggerData, TaggerRecipe, read_data
 from zero_shot_absa.training.tagger.examples import Example, make_examples
 from zero_shot_absa.training.tagger.names import NameSpace
+from zero_shot_absa.training.tagger.swapping import AspectSwapper
 from zero_shot_absa.training.tagger.teaching import open_teacher, teach
-from zero_shot_absa.training.tagger.variants import AspectSwapper, mistyped, untidy
+from zero_shot_absa.training.tagger.variants import mistyped, untidy
 
 FEW_ROWS = 200  # fewer than these say too little to replace a finished model's calibration
 
@@ -42,10 +35,8 @@ class TaggerTask:
 
     def __init__(self, recipe: TaggerRecipe, data: TaggerData, lessons: Path) -> None:
         self.recipe, self.data, self.held_out = recipe, data, data.held_out
-        start, self.tokenizer = load_backbone(recipe, AbsaTagger)
-        finished = isinstance(start, AbsaTagger)
-        if finished and recipe.adapter:
-            raise InputError("An adapter needs a bare encoder as its backbone, not a tagger.")
+        self.assembly = Assembly(recipe)
+        self.tokenizer = self.assembly.tokenizer
         self.tidy = [e for row in (*data.rows, *data.replayed) for e in make_examples(row)]
         self.swapper = AspectSwapper(self.tidy)
         if recipe.teacher:
@@ -55,21 +46,7 @@ class TaggerTask:
             self.by_domain.setdefault(example.domain, []).append(example)
         names = NameSpace(self.tidy, random.Random(recipe.seed))
         self.collator = Collator(WordTokenizer(self.tokenizer), names, recipe.masking)
-
-        encoder = start.encoder if finished else within_reach(start, recipe.reach)
-        headings = list(built_in_categories())
-        config = AbsaTaggerConfig(
-            encoder_config=deepcopy(encoder.config),
-            headings=headings,
-            name_size=names.size,
-            reach=start.config.reach if finished else recipe.reach,
-            calibration=start.config.calibration if finished else {},
-        )
-        self.model = AbsaTagger(config, encoder)
-        if finished:
-            self.model.heads = start.heads
-        self.model.heads.heading_vectors = torch.from_numpy(names[headings])
-        self.lora = choose_weights(self.model, recipe, ["heads"])
+        self.model = self.assembly.build(names)
         self.loss: nn.Module = TaggerLoss(self.model)
 
     def _add_taught(self, teacher: str, lessons: Path) -> None:
@@ -117,14 +94,7 @@ class TaggerTask:
             config.calibration = {}
             reader = TaggerReader(self.model.eval(), self.tokenizer)
             config.calibration = fit_calibration(reader, self.held_out)
-        if recipe.adapter:
-            config.backbone, config.backbone_revision = recipe.backbone, recipe.backbone_revision
-            config.architectures = [AbsaTagger.__name__]
-            config.save_pretrained(out)
-            save_adapter(self.lora, out / ADAPTER_FOLDER)
-        else:
-            save_half(self.lora.merge_and_unload() if self.lora else self.model, out)
-            self.tokenizer.save_pretrained(out)
+        self.assembly.save(out)
         write_trained_card(out, config, self._sources(), recipe, result)
 
     def _sources(self) -> str:

@@ -1,4 +1,4 @@
-"""Variants of an example: untidy as real reviews are, or with another domain's aspects."""
+"""Variants of an example that are as untidy as real reviews."""
 
 import random
 from collections.abc import Sequence
@@ -6,12 +6,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from zero_shot_absa.core.records import OVERALL
 from zero_shot_absa.pipelines.windows import MAX_WORDS
-from zero_shot_absa.training.tagger.examples import Example, Label, labelled_example
+from zero_shot_absa.training.tagger.examples import Example
 
 PUNCTUATION = frozenset(".,;:!?")
-_DETERMINERS = frozenset("the their my our your its his her".split())
 
 
 def _without(example: Example, places: set[int]) -> Example:
@@ -71,42 +69,3 @@ def mistyped(example: Example, rng: random.Random, share: float) -> Example:
     a, b = word[at], word[at + 1]
     words[index] = word[:at] + rng.choice([b, a + a + b, b + a]) + word[at + 2 :]
     return example._replace(words=words)
-
-
-def _swappable(example: Example, label: Label) -> bool:
-    """Whether it is a named noun phrase that no other label shares a word with."""
-    if not label.aspect or not isinstance(label.category, str) or label.category == OVERALL:
-        return False
-    first, last = label.aspect
-    spans = [s for each in example.labels for s in (*each.opinions, *filter(None, [each.aspect]))]
-    alone = sum(a < last and first < b for a, b in spans) == 1
-    return alone and first > 0 and example.words[first - 1].lower() in _DETERMINERS
-
-
-class AspectSwapper:
-    """Puts other sentences' aspects in place of an example's, so that context must tell."""
-
-    def __init__(self, examples: Sequence[Example]) -> None:
-        # Each distinct name counts once, which favours the rare and long ones.
-        names = {
-            tuple(example.words[slice(*label.aspect)]): label.category
-            for example in examples
-            for label in example.labels
-            if label.aspect and _swappable(example, label)
-        }
-        self.names = list(names.items())
-
-    def __call__(self, example: Example, rng: random.Random, share: float) -> Example:
-        """Each aspect is swapped with chance `share`, and takes its category along."""
-        for index in range(len(example.labels)):
-            label = example.labels[index]
-            if label.aspect and rng.random() < share and _swappable(example, label):
-                (first, last), (name, category) = label.aspect, rng.choice(self.names)
-                words = [*example.words[:first], *name, *example.words[last:]]
-                if len(words) <= MAX_WORDS:
-                    growth = len(words) - len(example.words)
-                    places = [i + growth * (i >= last) for i in range(len(example.words) + 1)]
-                    labels = [each.moved(places) for each in example.labels]
-                    labels[index] = labels[index]._replace(category=category)
-                    example = labelled_example(words, labels, example.domain)
-        return example
