@@ -192,14 +192,15 @@ def test_swapping_changes_only_aspects_and_a_typo_only_one_word(example, seed):
 
 
 @pytest.mark.parametrize(
-    ("text", "aspect", "swaps"),
-    [("Great service", "service", True), ("They service it well", "service", False)],
+    ("text", "swaps"), [("Great service", True), ("They service it", False), ("Also works", False)]
 )
-def test_only_nouns_are_swapped(text, aspect, swaps):
-    words = text.split()
-    span = words.index(aspect), words.index(aspect) + 1
-    example = labelled_example(words, [Label(span, [], [0, 0, 1], "service")], "")
-    assert (SWAPPER(example, random.Random(0), 1.0).words != words) == swaps
+def test_only_nouns_are_swapped(text, swaps):
+    def second_word_of(text):
+        return labelled_example(text.split(), [Label((1, 2), [], [0, 0, 1], "topic")], "")
+
+    swapper = AspectSwapper(list(map(second_word_of, ["The service", "The soup", "It works"])))
+    made = [swapper(second_word_of(text), random.Random(seed), 1.0).words for seed in range(20)]
+    assert any(words != text.split() for words in made) == swaps
 
 
 def test_a_stricter_cut_is_saved_inherited_and_keeps_fewer_aspects(recipe, data, tmp_path):
