@@ -74,7 +74,7 @@ def _add_model_options(group: argparse._ArgumentGroup) -> None:
         "--threshold", type=_chance, metavar="P", help="keep findings whose score is at least P"
     )
     group.add_argument(
-        "--backend", choices=("torch", "onnx"), help="(default: the faster one for this job)"
+        "--backend", choices=("torch", "onnx"), help="(default: the one that suits this job)"
     )
     group.add_argument("--entity", help='what is reviewed, for an NLI model: "Restaurant"')
     group.add_argument("--device", help="cpu, cuda, cuda:1 or mps")

@@ -117,8 +117,13 @@ class AbsaPipeline(Pipeline):
         return results if many else results[0]
 
     def fastest_backend(self, sentences: int) -> str:
-        """The back end that will read about so many sentences soonest, an export included."""
+        """The back end that will read about so many sentences soonest, an export included.
+
+        It is never onnx for DeBERTa, to which int8 costs the accuracy that it was chosen for.
+        """
         if not isinstance(self.model, AbsaTagger) or self.device.type != "cpu":
+            return "torch"
+        if self.model.config.encoder_config.model_type.startswith("deberta"):
             return "torch"
         cache = ExportCache(self.model)
         repays = sentences >= REPAYS_EXPORT and cache.is_writable()
