@@ -141,6 +141,12 @@ def test_the_accurate_tagger_is_assembled_from_its_adapter(same_findings):
         ("staff", "negative", "Service"),
     ]
     same_findings(accurate(texts[1]), accurate(texts)[1])
+    assert accurate.fastest_backend(10**6) == "torch"  # int8 would cost it most of its lead
+    shouted = accurate(["THE SCREEN IS DISAPPOINTING.", "THE WAITRESS WAS DISCOURTEOUS."])
+    assert [(f["aspect"], f["sentiment"]) for [f] in shouted] == [
+        ("SCREEN", "negative"),
+        ("WAITRESS", "negative"),
+    ]
 
 
 def test_scores_are_calibrated_on_the_validation_rows(onnx, data_dir):
