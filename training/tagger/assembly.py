@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from transformers import AutoConfig
@@ -20,13 +20,8 @@ from zero_shot_absa.training.tagger.data import TaggerRecipe
 from zero_shot_absa.training.tagger.names import NameSpace
 
 
-class _Adapter(NamedTuple):
-    weights: dict[str, torch.Tensor]
-    config: AbsaTaggerConfig
-
-
-def _open_adapter(recipe: TaggerRecipe) -> tuple[TaggerRecipe, _Adapter | None]:
-    """For an adapter that trains on, the recipe on its own backbone, and its weights."""
+def _open_adapter(recipe: TaggerRecipe) -> tuple[AbsaTaggerConfig | None, dict[str, torch.Tensor]]:
+    """The config and weights of the adapter that a run trains on from, if it starts from one."""
     from peft import PeftConfig, load_peft_weights
 
     name = resolve(recipe.backbone)
@@ -34,37 +29,41 @@ def _open_adapter(recipe: TaggerRecipe) -> tuple[TaggerRecipe, _Adapter | None]:
     with loading(name):
         config = AutoConfig.from_pretrained(name, **where)
         if not isinstance(config, AbsaTaggerConfig):
-            return recipe, None
+            return None, {}
         if config.backbone is None:
             raise InputError("`adapter: true` needs a bare encoder or an adapter as its backbone.")
         lora: Any = PeftConfig.from_pretrained(name, subfolder=ADAPTER_FOLDER, **where)
         weights = load_peft_weights(name, device="cpu", subfolder=ADAPTER_FOLDER, **where)
     if lora.r != recipe.lora_rank:
         raise InputError(f"To train on from {recipe.backbone}, set `lora_rank: {lora.r}`.")
-    own = {key: getattr(config, key) for key in ("backbone", "backbone_revision", "reach")}
-    return recipe.model_copy(update=own), _Adapter(weights, config)
+    return config, weights
 
 
 class Assembly:
     """A run's tokenizer, and after `build` its `model`."""
 
     def __init__(self, recipe: TaggerRecipe) -> None:
-        self.recipe, self._adapter = _open_adapter(recipe) if recipe.adapter else (recipe, None)
-        self._start, self.tokenizer = load_backbone(self.recipe, AbsaTagger)
+        self._earlier, self._adapter = _open_adapter(recipe) if recipe.adapter else (None, {})
+        if self._earlier:  # the adapter goes back onto the encoder that it was made for
+            own = ("backbone", "backbone_revision", "reach")
+            recipe = recipe.model_copy(update={key: getattr(self._earlier, key) for key in own})
+        self.recipe = recipe
+        self._start, self.tokenizer = load_backbone(recipe, AbsaTagger)
 
     def build(self, names: NameSpace) -> AbsaTagger:
         """The model, with today's headings, and with the weights that learn set apart."""
         recipe, start = self.recipe, self._start
         finished = isinstance(start, AbsaTagger)
+        earlier = start.config if finished else self._earlier
         encoder = start.encoder if finished else within_reach(start, recipe.reach)
         headings = list(built_in_categories())
         config = AbsaTaggerConfig(
             encoder_config=deepcopy(encoder.config),
             headings=headings,
             name_size=names.size,
-            reach=start.config.reach if finished else recipe.reach,
+            reach=earlier.reach if earlier else recipe.reach,
         )
-        if earlier := start.config if finished else self._adapter and self._adapter.config:
+        if earlier:
             config.calibration, config.aspect_cut = earlier.calibration, earlier.aspect_cut
         config.aspect_cut = recipe.aspect_cut or config.aspect_cut
         self.model = AbsaTagger(config, encoder)
@@ -75,9 +74,8 @@ class Assembly:
         if self._adapter:
             from peft import set_peft_model_state_dict
 
-            weights = self._adapter.weights
-            today = {key: vectors for key in weights if key.endswith(".heading_vectors")}
-            set_peft_model_state_dict(self._lora, weights | today)
+            today = {key: vectors for key in self._adapter if key.endswith(".heading_vectors")}
+            set_peft_model_state_dict(self._lora, self._adapter | today)
         return self.model
 
     def save(self, out: Path) -> None:
