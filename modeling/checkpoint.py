@@ -80,6 +80,24 @@ def without_notices() -> Iterator[None]:
         logging.set_verbosity(verbosity)
 
 
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """Silence transformers while `model` loads, and tell a failure in one line."""
+    bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        with without_notices():
+            yield
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"Cannot load the model {model!r}: {cause}") from error
+    finally:
+        if bars:
+            logging.enable_progress_bar()
+
+
 def load_tokenizer(model: PreTrainedModel, revision: str | None = None) -> Any:
     """The tokenizer that was saved with a model, or for an adapter its backbone's."""
     source, revision = getattr(model, "tokenizer_source", (model.name_or_path, revision))

@@ -10,6 +10,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerBase
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.records import OVERALL, Finding, Span, aspect_span
 from zero_shot_absa.core.segments import split_segments
+from zero_shot_absa.modeling.checkpoint import loading
 from zero_shot_absa.modeling.detector.configuration import DetectorStudentConfig
 from zero_shot_absa.modeling.detector.student import DetectorStudent
 from zero_shot_absa.pipelines.batching import batches_by_length, pad_with_mask
@@ -28,18 +29,15 @@ class Detector:
 
     @classmethod
     def load(cls, name: str, device: Any = "cpu") -> Self:
-        try:
+        with loading(name):
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise InputError(f"Cannot load the detector {name!r}: {cause}") from error
-        if not isinstance(config, DetectorStudentConfig):
-            raise InputError(
-                f"{name} is a {config.model_type} model, not what `absa train detector` leaves in "
-                "its --out. A tagger or an NLI model belongs in model=, or --model."
-            )
-        model = DetectorStudent.from_pretrained(name, dtype="float32").to(device)
-        return cls(model, AutoTokenizer.from_pretrained(name))
+            if not isinstance(config, DetectorStudentConfig):
+                raise InputError(
+                    f"{name} is a {config.model_type} model, not what `absa train detector` leaves "
+                    "in its --out. A tagger or an NLI model belongs in model=, or --model."
+                )
+            model = DetectorStudent.from_pretrained(name, dtype="float32").to(device)
+            return cls(model, AutoTokenizer.from_pretrained(name))
 
     def tokenize(self, segments: Sequence[str]) -> list[list[int]]:
         texts = [segment.encode(errors="replace").decode() for segment in segments]

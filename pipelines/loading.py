@@ -1,18 +1,15 @@
 """Opens the pipeline and its model. For a command: no progress bars, and short errors."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
 import transformers
 from transformers import PreTrainedConfig, pipeline
-from transformers.utils import logging
 
 from zero_shot_absa.checkpoints import DEFAULT, resolve
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.model_cards import KINDS
-from zero_shot_absa.modeling.checkpoint import without_notices
+from zero_shot_absa.modeling.checkpoint import loading
 from zero_shot_absa.pipelines.absa import AbsaPipeline
 from zero_shot_absa.pipelines.tagging import TaggerReader
 
@@ -30,24 +27,6 @@ class AutoModelForAbsa:
         config, _ = PreTrainedConfig.get_config_dict(name, **options)
         kind = KINDS.get(config.get("model_type", ""), KINDS["corn"])
         return getattr(transformers, kind.auto_class).from_pretrained(name, **options)
-
-
-@contextmanager
-def loading(model: str) -> Iterator[None]:
-    """Silence transformers while `model` loads, and tell a failure in one line."""
-    bars = logging.is_progress_bar_enabled()
-    logging.disable_progress_bar()
-    try:
-        with without_notices():
-            yield
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"Cannot load the model {model!r}: {cause}") from error
-    finally:
-        if bars:
-            logging.enable_progress_bar()
 
 
 def _check_device(device: str | None) -> None:

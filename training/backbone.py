@@ -8,8 +8,7 @@ from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from zero_shot_absa.checkpoints import resolve
 from zero_shot_absa.core.errors import InputError
-from zero_shot_absa.modeling.checkpoint import EncoderConfig, bare_encoder, load_tokenizer
-from zero_shot_absa.pipelines.loading import loading
+from zero_shot_absa.modeling.checkpoint import EncoderConfig, bare_encoder, load_tokenizer, loading
 from zero_shot_absa.training.recipe import Recipe
 
 

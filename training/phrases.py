@@ -6,9 +6,9 @@ from torch.nn import functional as F
 from transformers import AutoModel, AutoTokenizer
 
 from zero_shot_absa.core.cores import cpu_has_bfloat16
+from zero_shot_absa.modeling.checkpoint import loading
 from zero_shot_absa.modeling.tagger.heads import masked_mean
 from zero_shot_absa.pipelines.batching import batches_by_length
-from zero_shot_absa.pipelines.loading import loading
 
 NAME_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 NAME_ENCODER_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"

@@ -10,7 +10,6 @@ from zero_shot_absa.core.sources import fetch
 from zero_shot_absa.data_scripts import oposum
 from zero_shot_absa.evaluation.scoring import category_scores
 from zero_shot_absa.pipelines.detecting import Detector
-from zero_shot_absa.pipelines.loading import loading
 from zero_shot_absa.training.detector.recipe import DetectorRecipe
 from zero_shot_absa.training.detector.seeds import as_seeds
 from zero_shot_absa.training.detector.stages import Stages
@@ -60,8 +59,7 @@ class Domain:
         train_student(recipe, self.stages, folder)
 
         def score() -> float:
-            with loading(str(folder)):
-                return self.score(Detector.load(str(folder)).classify(self.texts))
+            return self.score(Detector.load(str(folder)).classify(self.texts))
 
         return kept_json(folder / RUN_FOLDER / f"{self.split}.json", score)
 

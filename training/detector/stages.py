@@ -12,8 +12,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from zero_shot_absa.data_scripts.conceptnet import graph_digest, read_graph
+from zero_shot_absa.modeling.checkpoint import loading
 from zero_shot_absa.modeling.detector.teacher import DetectorTeacher
-from zero_shot_absa.pipelines.loading import loading
 from zero_shot_absa.training.detector.corpus import Corpus, parse_corpus
 from zero_shot_absa.training.detector.graph import VECTORS, GraphTask, select_subgraph
 from zero_shot_absa.training.detector.recipe import DetectorRecipe

@@ -14,12 +14,11 @@ from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.core.segments import split_segments
 from zero_shot_absa.data_scripts.conceptnet import graph_digest
 from zero_shot_absa.data_scripts.reviews import sample_pieces
-from zero_shot_absa.modeling.checkpoint import EncoderConfig, save_half
+from zero_shot_absa.modeling.checkpoint import EncoderConfig, loading, save_half
 from zero_shot_absa.modeling.detector.configuration import MISC, DetectorStudentConfig
 from zero_shot_absa.modeling.detector.student import DetectorStudent, DistillationLoss
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 from zero_shot_absa.pipelines.detecting import Detector
-from zero_shot_absa.pipelines.loading import loading
 from zero_shot_absa.training.backbone import choose_weights, load_backbone
 from zero_shot_absa.training.card import write_trained_card
 from zero_shot_absa.training.detector.recipe import DetectorRecipe

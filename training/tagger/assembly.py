@@ -10,11 +10,10 @@ from transformers import AutoConfig
 from zero_shot_absa.checkpoints import resolve
 from zero_shot_absa.core.categories import built_in_categories
 from zero_shot_absa.core.errors import InputError
-from zero_shot_absa.modeling.checkpoint import save_half
+from zero_shot_absa.modeling.checkpoint import loading, save_half
 from zero_shot_absa.modeling.tagger.configuration import AbsaTaggerConfig
 from zero_shot_absa.modeling.tagger.modeling import ADAPTER_FOLDER, AbsaTagger
 from zero_shot_absa.modeling.tagger.reach import within_reach
-from zero_shot_absa.pipelines.loading import loading
 from zero_shot_absa.training.backbone import choose_weights, load_backbone, save_adapter
 from zero_shot_absa.training.tagger.data import TaggerRecipe
 from zero_shot_absa.training.tagger.names import NameSpace
