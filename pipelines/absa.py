@@ -15,7 +15,7 @@ from zero_shot_absa.core.records import Finding
 from zero_shot_absa.modeling.checkpoint import load_tokenizer
 from zero_shot_absa.modeling.publishing import PublishableModel
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
-from zero_shot_absa.pipelines.backends.cache import ExportCache
+from zero_shot_absa.pipelines.backends.cache import fastest_backend
 from zero_shot_absa.pipelines.batching import blocks
 from zero_shot_absa.pipelines.detecting import Detector
 from zero_shot_absa.pipelines.nli.entailment import label_order
@@ -25,7 +25,6 @@ from zero_shot_absa.pipelines.tagging import TaggerReader
 
 BATCH_SIZE = 32
 BLOCK_CHARACTERS = 200_000  # how far a stream is read ahead
-REPAYS_EXPORT = 4000  # sentences
 Options = dict[str, Any]
 
 
@@ -117,17 +116,10 @@ class AbsaPipeline(Pipeline):
         return results if many else results[0]
 
     def fastest_backend(self, sentences: int) -> str:
-        """The back end that will read about so many sentences soonest, an export included.
-
-        It is never onnx for DeBERTa, to which int8 costs the accuracy that it was chosen for.
-        """
-        if not isinstance(self.model, AbsaTagger) or self.device.type != "cpu":
+        """The back end that will read about so many sentences soonest, an export included."""
+        if not isinstance(self.model, AbsaTagger):
             return "torch"
-        if self.model.config.encoder_config.model_type.startswith("deberta"):
-            return "torch"
-        cache = ExportCache(self.model)
-        repays = sentences >= REPAYS_EXPORT and cache.is_writable()
-        return "onnx" if repays or cache.is_whole() else "torch"
+        return fastest_backend(self.model, sentences)
 
     def _stream(self, requests: Iterable[Request], reading: Options) -> Iterator[list[Finding]]:
         detector = reading.pop("detector", None)

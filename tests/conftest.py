@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import settings
 from transformers import AutoTokenizer, BertConfig, BertModel, pipeline
 
 import zero_shot_absa
+from zero_shot_absa.pipelines.backends.cache import ExportCache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -39,6 +41,13 @@ def onnx(onnx_cache):
         pipe = pipeline("zero-shot-absa", backend="onnx", device="cpu")
         pipe("Export.")
     return pipe
+
+
+@pytest.fixture
+def exported(onnx, onnx_cache, tmp_path, monkeypatch):
+    """A cache that holds the shipped tagger's export."""
+    monkeypatch.setenv("ABSA_CACHE_DIR", str(shutil.copytree(onnx_cache, tmp_path / "cache")))
+    return ExportCache(onnx.model)
 
 
 @pytest.fixture(autouse=True)

@@ -27,7 +27,7 @@ from zero_shot_absa.core.sentences import split_sentences
 from zero_shot_absa.data_scripts.columns import find_column, list_names
 from zero_shot_absa.data_scripts.dates import settle_order
 from zero_shot_absa.data_scripts.files import STANDARD_INPUT, regular_file, sha256
-from zero_shot_absa.pipelines.absa import REPAYS_EXPORT
+from zero_shot_absa.pipelines.backends.cache import REPAYS_EXPORT
 from zero_shot_absa.results import FORMAT_VERSION, AnalysedRow
 from zero_shot_absa.summary import Summary
 from zero_shot_absa.summary.labels import aspect_key

@@ -13,7 +13,8 @@ from zero_shot_absa.core.sources import cache_folder
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 from zero_shot_absa.pipelines.backends.interface import ONNX_FILES
 
-EXPORT_VERSION = 1  # raise it with any change to what is exported
+EXPORT_VERSION = 2  # raise it with any change to what is exported
+REPAYS_EXPORT = 4000  # sentences
 
 
 class ExportCache:
@@ -55,3 +56,12 @@ class ExportCache:
             if not self.is_whole():
                 export(self.folder)
                 self._seal.write_text(self._checksum())
+
+
+def fastest_backend(model: AbsaTagger, sentences: int) -> str:
+    """onnx on a CPU, if the export is there or so many sentences repay making it; else torch."""
+    if model.device.type != "cpu":
+        return "torch"
+    cache = ExportCache(model)
+    repays = sentences >= REPAYS_EXPORT and cache.is_writable()
+    return "onnx" if repays or cache.is_whole() else "torch"

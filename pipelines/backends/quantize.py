@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 # AVX2 adds pairs of products in 16 bits. With this bound 2 * 255 * 64 cannot overflow.
 WEIGHT_RANGE = 64
+OUTSIZED = 30  # times the median channel's effect
+MOST_OUTSIZED = 16  # in one layer
 
 
 class Seen(NamedTuple):
@@ -19,21 +21,33 @@ class Seen(NamedTuple):
     rows: int
 
 
+def _outsized(weight: Tensor, extent: Tensor) -> Tensor:
+    """The input channels that can move an output far more than the others can."""
+    effects = extent * weight.abs().amax(0)
+    largest = effects.argsort(descending=True)[:MOST_OUTSIZED]
+    return largest[effects[largest] > OUTSIZED * effects.median()]
+
+
 class Int8Linear(nn.Module):
     """A linear layer for export only, scaled to the inputs that it has `seen`.
 
     A few of a transformer's channels are far larger than the rest. As in SmoothQuant (Xiao et al.
-    2023), the inputs and the weights each take half of that spread.
+    2023), the inputs and the weights each take half of that spread. The very largest stay in fp32,
+    as in LLM.int8() (Dettmers et al. 2022): DeBERTa has weights beside which the rest of their row
+    would round to zero.
     """
 
     def __init__(self, layer: nn.Linear, seen: Seen) -> None:
         super().__init__()
-        low, high = seen.low, seen.high
-        extent = torch.maximum(-low, high)
+        extent = torch.maximum(-seen.low, seen.high)
+        self.outsized = nn.Buffer(_outsized(layer.weight, extent))
+        self.exact = nn.Buffer(layer.weight.T[self.outsized].detach())
+        ordinary = torch.ones_like(extent).index_fill(0, self.outsized, 0)
+        low, high = seen.low * ordinary, seen.high * ordinary
         spread = extent.clamp(min=extent.median().clamp(min=1e-4)).sqrt()
         bottom, top = (low / spread).min().clamp(max=0), (high / spread).max().clamp(min=1e-4)
         step = (top - bottom) / 255
-        weight = layer.weight * (spread * step)
+        weight = layer.weight * (spread * step * ordinary)
         scales = weight.abs().amax(1).clamp(min=1e-12) / WEIGHT_RANGE
         self.factors = nn.Buffer(1 / (spread * step))
         self.one = nn.Buffer(torch.tensor(1.0))
@@ -51,13 +65,16 @@ class Int8Linear(nn.Module):
             dtype=torch.uint8,
             shape=inputs.shape,
         )
-        return torch.onnx.ops.symbolic(
+        outputs = torch.onnx.ops.symbolic(
             "com.microsoft::MatMulIntegerToFloat",
             [steps, self.weight, self.one, self.scales, self.zero, None, self.bias],
             dtype=torch.float32,
             shape=(*inputs.shape[:-1], len(self.scales)),
             version=1,
         )
+        if len(self.outsized):
+            return outputs + inputs.index_select(-1, self.outsized) @ self.exact
+        return outputs
 
 
 @torch.no_grad()

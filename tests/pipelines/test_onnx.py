@@ -1,13 +1,13 @@
 """The onnx back end, beyond the contract that it shares with the others."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 import torch
 from transformers import pipeline
 
+from zero_shot_absa import ACCURATE
 from zero_shot_absa.data_scripts.reviews import read_texts
 from zero_shot_absa.evaluation.scoring import aspect_sentiment_set, findings_f1
 from zero_shot_absa.pipelines.backends.cache import ExportCache
@@ -18,15 +18,16 @@ REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
 TEXTS = list(read_texts(REVIEWS))[:120]
 
 
-@pytest.fixture
-def exported(onnx, onnx_cache, tmp_path, monkeypatch):
-    """A cache that holds the shipped tagger's export."""
-    monkeypatch.setenv("ABSA_CACHE_DIR", str(shutil.copytree(onnx_cache, tmp_path / "cache")))
-    return ExportCache(onnx.model)
-
-
 def test_it_finds_what_torch_finds(onnx, absa):
     assert findings_f1(aspect_sentiment_set, onnx(TEXTS), absa(TEXTS))["f1"] > 0.96
+
+
+def test_outsized_weights_do_not_cost_the_accurate_tagger_its_findings():
+    exact, rounded = (
+        pipeline("zero-shot-absa", model=ACCURATE, backend=backend, device="cpu")(TEXTS[:80])
+        for backend in ("torch", "onnx")
+    )
+    assert findings_f1(aspect_sentiment_set, rounded, exact)["f1"] > 0.97
 
 
 def test_a_result_does_not_depend_on_its_neighbours(onnx, same_findings):

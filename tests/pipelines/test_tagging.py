@@ -141,7 +141,6 @@ def test_the_accurate_tagger_is_assembled_from_its_adapter(same_findings):
         ("staff", "negative", "Service"),
     ]
     same_findings(accurate(texts[1]), accurate(texts)[1])
-    assert accurate.fastest_backend(10**6) == "torch"  # int8 would cost it most of its lead
     shouted = accurate(["THE SCREEN IS DISAPPOINTING.", "THE WAITRESS WAS DISCOURTEOUS."])
     assert [(f["aspect"], f["sentiment"]) for [f] in shouted] == [
         ("SCREEN", "negative"),

@@ -11,7 +11,11 @@ from zero_shot_absa.data_scripts.labelled import read_labelled
 from zero_shot_absa_cli.main import main
 
 
-def test_a_student_learns_what_its_teacher_says_of_unlabelled_reviews(recipe, tmp_path):
+@pytest.mark.parametrize("cache", ["own_cache", "exported"], ids=["torch", "onnx"])
+def test_a_student_learns_what_its_teacher_says_of_unlabelled_reviews(
+    recipe, tmp_path, request, cache
+):
+    request.getfixturevalue(cache)
     texts = product(["soup", "pizza", "pasta", "steak", "salad", "wine"], ["great", "awful"])
     lines = [f"{start} {a} was {b}." for a, b in texts for start in ("The", "Our", "My")]
     (tmp_path / "reviews.csv").write_text("\n".join(["review", *lines, "We went home."]))

@@ -16,9 +16,12 @@ UNCHANGED = np.array([1.0, 0.0])
 
 
 def read_findings(
-    reader: TaggerReader, requests: Sequence[Request], threshold: float | None = None
+    reader: TaggerReader,
+    requests: Sequence[Request],
+    threshold: float | None = None,
+    backend: str = "torch",
 ) -> list[list[Finding]]:
-    reader.start(32, threshold=threshold)(requests)
+    reader.start(32, threshold=threshold, backend=backend)(requests)
     return [request.answer() for request in requests]
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from accelerate import PartialState
 from torch import nn
 
-from zero_shot_absa.core.records import LabelledText
 from zero_shot_absa.evaluation import scoring
 from zero_shot_absa.modeling.tagger.loss import TaggerBatch, TaggerLoss
 from zero_shot_absa.pipelines.pieces import WordTokenizer
@@ -24,7 +23,7 @@ from zero_shot_absa.training.tagger.data import TaggerData, TaggerRecipe, read_d
 from zero_shot_absa.training.tagger.examples import Example, make_examples
 from zero_shot_absa.training.tagger.names import NameSpace
 from zero_shot_absa.training.tagger.swapping import AspectSwapper
-from zero_shot_absa.training.tagger.teaching import open_teacher, teach
+from zero_shot_absa.training.tagger.teaching import Teacher, teach
 from zero_shot_absa.training.tagger.variants import mistyped, untidy
 
 FEW_ROWS = 200  # fewer than these say too little to replace a finished model's calibration
@@ -49,15 +48,12 @@ class TaggerTask:
         self.model = self.assembly.build(names)
         self.loss: nn.Module = TaggerLoss(self.model)
 
-    def _add_taught(self, teacher: str, lessons: Path) -> None:
+    def _add_taught(self, name: str, lessons: Path) -> None:
+        teacher = Teacher(name, len(self.data.sentences))
         with PartialState().main_process_first():
             self.tidy += teach(teacher, self.data.sentences, lessons)
         if texts := self.data.held_out_sentences:
-            found = read_findings(open_teacher(teacher), list(map(Request, texts)))
-            self.held_out = [
-                LabelledText(text=text, findings=findings)
-                for text, findings in zip(texts, found, strict=True)
-            ]
+            self.held_out = teacher.label(texts)
 
     def examples(self, rng: random.Random) -> list[Example]:
         return [

@@ -1,7 +1,7 @@
 """Distillation: a teacher's chances on unlabelled sentences become training examples."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +9,16 @@ import torch
 from safetensors.numpy import load_file, save_file
 from tqdm.auto import tqdm
 
+from zero_shot_absa.core.records import LabelledText
+from zero_shot_absa.pipelines.backends.cache import fastest_backend
 from zero_shot_absa.pipelines.loading import load_tagger
 from zero_shot_absa.pipelines.readings import IMPLIED, Examiner, Sentence
+from zero_shot_absa.pipelines.requests import Request
 from zero_shot_absa.pipelines.tagging import TaggerReader
 from zero_shot_absa.pipelines.windows import split_windows
 from zero_shot_absa.training.loop import half_precision
 from zero_shot_absa.training.state import digest
+from zero_shot_absa.training.tagger.calibration import read_findings
 from zero_shot_absa.training.tagger.examples import Example, Label, Topic
 
 BLOCK = 5000  # sentences between saves
@@ -23,14 +27,33 @@ DOMAIN = "taught"
 Words = tuple[str, ...]
 
 
-def open_teacher(name: str) -> TaggerReader:
-    """The teacher, in half precision where this machine is faster in it."""
-    return load_tagger(name, dtype=half_precision())
+class Teacher:
+    """A tagger that loads when first asked, in its fastest form for so many sentences."""
+
+    def __init__(self, name: str, sentences: int) -> None:
+        self.name, self.sentences = name, sentences
+
+    @cached_property
+    def _opened(self) -> tuple[TaggerReader, str]:
+        reader = load_tagger(self.name)
+        backend = fastest_backend(reader.model, self.sentences)
+        if backend == "torch" and (half := half_precision()):
+            reader.model.to(getattr(torch, half))
+        return reader, backend
+
+    def examiner(self) -> Examiner:
+        reader, backend = self._opened
+        return reader.examiner(BATCH_SIZE, backend=backend, doubtful=True)
+
+    def label(self, texts: Sequence[str]) -> list[LabelledText]:
+        """The texts with the findings that the teacher would report."""
+        reader, backend = self._opened
+        found = read_findings(reader, list(map(Request, texts)), backend=backend)
+        return [LabelledText(text=t, findings=f) for t, f in zip(texts, found, strict=True)]
 
 
-def teach(teacher: str, sentences: Sequence[str], folder: Path) -> list[Example]:
+def teach(teacher: Teacher, sentences: Sequence[str], folder: Path) -> list[Example]:
     """The sentences with the teacher's soft labels, which are kept in `folder` block by block."""
-    reader = cache(partial(open_teacher, teacher))
     folder.mkdir(parents=True, exist_ok=True)
     examples: list[Example] = []
     with tqdm(total=len(sentences), unit="sentence", desc="teacher") as progress:
@@ -38,10 +61,10 @@ def teach(teacher: str, sentences: Sequence[str], folder: Path) -> list[Example]
             texts = sentences[start : start + BLOCK]
             words = (tuple(t[a:b] for a, b in w.words) for t in texts for w in split_windows(t))
             block = list(dict.fromkeys(words))
-            path = folder / f"{digest([teacher, block])[:12]}.safetensors"
+            path = folder / f"{digest([teacher.name, block])[:12]}.safetensors"
             if not path.exists():
                 draft = path.with_suffix(".partial")
-                save_file(_ask(reader().examiner(BATCH_SIZE, doubtful=True), block), draft)
+                save_file(_ask(teacher.examiner(), block), draft)
                 draft.replace(path)
             examples += _examples(block, load_file(path))
             progress.update(len(texts))
