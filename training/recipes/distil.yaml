@@ -1,4 +1,4 @@
-# The shipped tagger's last stage: give the second stage's folder as --backbone.
+# The shipped tagger's third stage: give the second stage's folder as --backbone.
 teacher: accurate
 sentences: 55000
 max_steps: 2800

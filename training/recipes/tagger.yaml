@@ -1,4 +1,4 @@
-# The plain recipe, and the shipped tagger's first stage. tagger-polish and distil follow.
+# The plain recipe, and the shipped tagger's first stage.
 backbone: sentence-transformers/all-MiniLM-L6-v2
 backbone_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
 epochs: 5
