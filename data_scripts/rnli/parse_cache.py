@@ -6,17 +6,15 @@ import hashlib
 import json
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from joblib import cpu_count
+from joblib import Parallel, cpu_count, delayed
 from tqdm.auto import tqdm
 
 from zero_shot_absa.core.parsing import load_parser
-from zero_shot_absa.data_scripts.lexicon import load_lexicon
+from zero_shot_absa.data_scripts.lexicon import Lexicon, load_lexicon
 from zero_shot_absa.data_scripts.rnli.corpus import Rated
 from zero_shot_absa.data_scripts.rnli.mentions import read_sentence
 from zero_shot_absa.data_scripts.rnli.records import Sentence
@@ -31,11 +29,13 @@ def parse_groups(
     groups: list[list[Rated]], cache: Path, workers: int | None = None
 ) -> list[list[Sentence]]:
     """Each group's sentences as the rules read them. No parse outlives its block in memory."""
-    load_parser(), load_lexicon()  # to fail early, and so that forked workers share them
+    load_parser()  # to fail early
+    lexicon = load_lexicon()  # here: a worker may have started under other settings
     cache.mkdir(parents=True, exist_ok=True)
     starts = [(i, start) for i, group in enumerate(groups) for start in range(0, len(group), BLOCK)]
     blocks = [groups[i][start : start + BLOCK] for i, start in starts]
-    results = _read_blocks(blocks, cache, min(workers or cpu_count(), len(blocks)))
+    parallel = Parallel(min(workers or cpu_count(), len(blocks)) or 1, return_as="generator")
+    results = parallel(delayed(_read_block)(block, lexicon, cache.absolute()) for block in blocks)
     progress = tqdm(results, "Parsing", len(blocks), leave=False, disable=None, unit="block")
     parsed: list[list[Sentence]] = [[] for _ in groups]
     for (i, _), sentences in zip(starts, progress, strict=True):
@@ -43,17 +43,8 @@ def parse_groups(
     return parsed
 
 
-def _read_blocks(blocks: list[list[Rated]], cache: Path, workers: int) -> Iterator[list[Sentence]]:
-    read = partial(_read_block, cache)
-    if workers <= 1:
-        yield from map(read, blocks)
-    else:
-        with ProcessPoolExecutor(workers) as pool:
-            yield from pool.map(read, blocks)
-
-
-def _read_block(cache: Path, block: list[Rated]) -> list[Sentence]:
-    docs, lexicon = _parse([text for text, _ in block], cache), load_lexicon()
+def _read_block(block: list[Rated], lexicon: Lexicon, cache: Path) -> list[Sentence]:
+    docs = _parse([text for text, _ in block], cache)
     return [read_sentence(doc, lexicon, tone) for doc, (_, tone) in zip(docs, block, strict=True)]
 
 
