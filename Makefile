@@ -1,6 +1,9 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for Python 3.15 yet.
+PYTHON ?= python$(shell cat .python-version)
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
+# An inherited timeout of over 24 days overflows in the Hub's HTTP client.
+export HF_HUB_ETAG_TIMEOUT := 3600
 
 .PHONY: demo install dev test test-ray lint
 
@@ -26,8 +29,10 @@ lint: dev
 	$(BIN)/pip install --quiet --no-deps --target build/typed .
 	MYPYPATH=build/typed $(BIN)/mypy
 
-.venv/installed: pyproject.toml setup.py
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg pyproject.toml setup.py
 	$(BIN)/pip install --quiet "$(TORCH)"
 	$(BIN)/pip install --quiet --editable .
 	touch $@

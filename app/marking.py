@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
-from typing import Any, TypeVar
-
-Mark = TypeVar("Mark")
+from typing import Any
 
 
 def located_spans(finding: Mapping[str, Any], length: int) -> list[tuple[int, int, str]]:
@@ -18,7 +16,9 @@ def located_spans(finding: Mapping[str, Any], length: int) -> list[tuple[int, in
     ]
 
 
-def cut(text: str, spans: Iterable[tuple[int, int, Mark]]) -> Iterator[tuple[str, list[Mark]]]:
+def cut[Mark](
+    text: str, spans: Iterable[tuple[int, int, Mark]]
+) -> Iterator[tuple[str, list[Mark]]]:
     """The pieces of `text` in order, each with the marks of all the spans that cover it."""
     changes: dict[int, Counter[Mark]] = defaultdict(Counter)
     for start, end, mark in spans:

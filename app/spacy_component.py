@@ -38,7 +38,7 @@ class AbsaComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            yield from map(_annotate, batch, self.absa([doc.text for doc in batch]))
+            yield from map(_annotate, batch, self.absa([doc.text for doc in batch]), strict=True)
 
 
 def _annotate(doc: Doc, findings: list[Finding]) -> Doc:

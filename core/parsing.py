@@ -1,7 +1,5 @@
 """spaCy's English parser, and the noun phrases that are candidate aspects."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import TYPE_CHECKING
 

@@ -91,7 +91,7 @@ def _read_file(path: Path) -> Iterator[Edge]:
             continue
         try:
             edge = _dump_edge(*cells[1:]) if len(cells) == 5 else _edge(*cells)
-        except (ValueError, TypeError, KeyError):
+        except ValueError, TypeError, KeyError:
             raise InputError(
                 f"{path}, line {number}: expected a row of ConceptNet's dump, or relation, head, "
                 f"tail and weight with tabs between them; got {line.strip()[:80]!r}."

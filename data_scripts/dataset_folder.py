@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -20,7 +20,7 @@ from zero_shot_absa.core.errors import InputError
 _LAYOUT = "zero_shot_absa_layout"
 _GROUP_ROWS = 20_000
 
-Split: TypeAlias = Dataset | Iterable[pa.Table]
+type Split = Dataset | Iterable[pa.Table]
 """A split's rows: whole, or as a stream from `as_tables`."""
 Sizes = dict[str, dict[str, int]]
 """The number of rows in each split of each config."""
@@ -132,7 +132,7 @@ def built_dataset(folder: Path) -> tuple[str | None, set[str]]:
     """The title and the data files of what `write_dataset` left in `folder`, if anything."""
     try:
         front_matter = metadata_load(folder / CARD) or {}
-    except (OSError, ValueError, yaml.YAMLError):
+    except OSError, ValueError, yaml.YAMLError:
         return None, set()
     if _LAYOUT not in front_matter:
         return None, set()

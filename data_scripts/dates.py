@@ -65,7 +65,7 @@ def _parse(spelling: str, day_first: bool) -> date | None:
     day_first = day_first and bool(_YEAR_LAST.match(spelling))
     try:
         parsed = parser.parse(spelling, default=datetime.min, dayfirst=day_first, ignoretz=True)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return parsed.date() if 1900 <= parsed.year <= 2200 else None
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import yaml
 
@@ -11,10 +10,8 @@ from zero_shot_absa.core.categories import Categories, as_categories
 from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.data_scripts.files import format_suffix, read_lines
 
-T = TypeVar("T")
 
-
-def read_names(path: str | Path, check: Callable[[object], T]) -> T:
+def read_names[T](path: str | Path, check: Callable[[object], T]) -> T:
     """Read and `check` a YAML or JSON file. Every value is text: "no" and "4K" stay as typed."""
     text = "".join(read_lines(Path(path)))
     try:

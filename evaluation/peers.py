@@ -103,7 +103,7 @@ def train_setfit(
             AbsaTrainer(model, settings, train_dataset=Dataset.from_list(labels)).train()
 
     def predict(texts: Sequence[str]) -> list[list[Finding]]:
-        return list(map(_located, texts, model.predict(list(texts))))
+        return list(map(_located, texts, model.predict(list(texts)), strict=True))
 
     return predict
 

@@ -21,7 +21,7 @@ class Matches:
     predicted: int = 0
     gold: int = 0
 
-    def __add__(self, other: "Matches") -> "Matches":
+    def __add__(self, other: Matches) -> Matches:
         return Matches(
             self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold
         )

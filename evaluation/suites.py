@@ -173,7 +173,7 @@ def format_table(rows: Sequence[Row]) -> str:
                 beside = [f"{100 * floor['score']:5.1f}", floor["system"]] if floor else ["", ""]
                 lines.append([*part, name, f"{100 * score:5.1f}", *beside])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    table = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+    table = ["  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines]
     limits = sorted({row["limit"] for row in rows if row["limit"]})
     notes = [f"\nScored on a fixed sample of at most {limit} texts a domain." for limit in limits]
     return "\n".join(table + notes)

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import TypeVar
 
 import numpy as np
 
-T = TypeVar("T")
 
-
-def batches_by_length(items: Iterable[T], size: int, length: Callable[[T], int]) -> list[list[T]]:
+def batches_by_length[T](
+    items: Iterable[T], size: int, length: Callable[[T], int]
+) -> list[list[T]]:
     """Batches of at most `size` items, shortest first."""
     ordered = sorted(items, key=length)
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
-def unpadded_batches(
+def unpadded_batches[T](
     items: Iterable[T], size: int, tokens: int, length: Callable[[T], int]
 ) -> list[list[T]]:
     """Batches of at most `size` items of one length, and about `tokens` in all. Longest first."""
@@ -26,7 +25,7 @@ def unpadded_batches(
     ]
 
 
-def blocks(items: Iterable[T], budget: int, cost: Callable[[T], int]) -> Iterator[list[T]]:
+def blocks[T](items: Iterable[T], budget: int, cost: Callable[[T], int]) -> Iterator[list[T]]:
     """Cut a stream into runs that each cost about `budget`, so that memory stays flat.
 
     If the stream fails, what it gave before is still passed on.

@@ -32,7 +32,7 @@ class AutoModelForAbsa:
 def _check_device(device: str | None) -> None:
     try:
         torch.empty(0, device=device)
-    except (AssertionError, ImportError, RuntimeError):
+    except AssertionError, ImportError, RuntimeError:
         raise InputError(f"There is no device {device!r} here. Try --device cpu.") from None
 
 

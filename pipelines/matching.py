@@ -45,7 +45,7 @@ class NameTable(NamedTuple):
     vectors: np.ndarray
     starts: np.ndarray
 
-    def around(self, centre: np.ndarray) -> "NameTable":
+    def around(self, centre: np.ndarray) -> NameTable:
         """For `nearness`: the vectors as seen from `centre`, as long as before, then `centre`."""
         lengths = np.linalg.norm(self.vectors, axis=1, keepdims=True)
         moved = self.vectors / lengths - centre

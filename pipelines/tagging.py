@@ -77,7 +77,7 @@ class TaggerReader:
         threshold: float | None = None,
         backend: str = "torch",
         entity: str | None = None,
-    ) -> "TaggerCall":
+    ) -> TaggerCall:
         """For one call, a function that sets each request's `found` and `described`."""
         examiner = self.examiner(batch_size, categories, backend, doubtful=threshold is not None)
         return TaggerCall(examiner, threshold or 0.0)

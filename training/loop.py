@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator
@@ -20,7 +20,6 @@ from zero_shot_absa.training.state import Progress, RunFolder, copy_into, digest
 
 LOG_EVERY = 20
 SORTED_BATCHES = 50
-T = TypeVar("T")
 
 
 class Task(Protocol):
@@ -49,7 +48,7 @@ class Task(Protocol):
         """Write the finished model and its card."""
 
 
-def hold_out(rows: list[T], seed: int) -> tuple[list[T], list[T]]:
+def hold_out[T](rows: list[T], seed: int) -> tuple[list[T], list[T]]:
     """Rows to train on, and 5% of them, at most 1,500, to validate on."""
     rows = random.Random(seed).sample(rows, len(rows))
     count = min(max(1, len(rows) // 20), 1500)

@@ -63,7 +63,7 @@ def _own_types(records: Iterable[Mapping[str, Any]], names: Sequence[str]) -> di
 def _cell_type(cell: object) -> pa.DataType:
     try:
         kind = pa.string() if isinstance(cell, str) else pa.scalar(cell).type
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         return pa.string()
     return pa.string() if "struct" in str(kind) else kind
 

@@ -1,7 +1,5 @@
 """Cuts a parsed sentence into clauses."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Reads a parse into plain records: clauses, and the noun phrases in them with their links."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from zero_shot_absa.core.parsing import noun_phrases

@@ -1,7 +1,5 @@
 """Parses sentences on all cores, a block at a time, and keeps the parses on disk."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import tempfile
@@ -57,7 +55,7 @@ def _parse(texts: list[str], cache: Path) -> Iterable[Doc]:
     path = cache / f"{hashlib.sha256(key.encode()).hexdigest()}.spacy"
     try:
         return DocBin().from_disk(path).get_docs(parser.vocab)
-    except (OSError, ValueError, zlib.error):
+    except OSError, ValueError, zlib.error:
         docs = list(parser.pipe(texts, batch_size=64))
     with tempfile.NamedTemporaryFile(dir=cache, delete=False) as file:
         file.write(DocBin(docs=docs).to_bytes())

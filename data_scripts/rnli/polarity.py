@@ -1,7 +1,5 @@
 """The polarity of an aspect in its clause, from the opinion lexicon and negation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import TypeVar
 
 from zero_shot_absa.data_scripts.rnli.records import LABELS, Row
 from zero_shot_absa.data_scripts.rnli.splits import SHARES
 
 MAX_USES = 30
-T = TypeVar("T")
 
 # For each label, the streams of rows that have it, with the weight of each stream.
 Streams = dict[str, list[tuple[float, Iterator[Row]]]]
 
 
-def stream(items: Sequence[T], make: Callable[[T], Row | None], random: Random) -> Iterator[Row]:
+def stream[T](items: Sequence[T], make: Callable[[T], Row | None], random: Random) -> Iterator[Row]:
     """Rows from each item in turn, so that none serves twice before all have served once."""
     for _ in range(MAX_USES):
         yield from filter(None, map(make, random.sample(items, len(items))))

@@ -1,16 +1,14 @@
 """The tagger's two steps as modules that give chances. Every back end runs these same two."""
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 
-T = TypeVar("T")
 
-
-class Tagged(NamedTuple, Generic[T]):
+class Tagged[T](NamedTuple):
     """What one encoder pass gives.
 
     Attributes:
@@ -24,7 +22,7 @@ class Tagged(NamedTuple, Generic[T]):
     states: T
 
 
-class Said(NamedTuple, Generic[T]):
+class Said[T](NamedTuple):
     """A `Description` as chances, and compared with some category names.
 
     Attributes:

@@ -9,7 +9,6 @@ from torch import Tensor
 
 from zero_shot_absa.modeling.tagger.inference import Describing, Said, Tagged, Tagging
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
-from zero_shot_absa.pipelines.backends.interface import T
 from zero_shot_absa.pipelines.batching import batches_by_length
 
 
@@ -21,7 +20,9 @@ class TorchBackend:
     def __init__(self, model: AbsaTagger) -> None:
         self.model, self._tagging, self._describing = model, Tagging(model), Describing(model)
 
-    def batches(self, items: Iterable[T], size: int, length: Callable[[T], int]) -> list[list[T]]:
+    def batches[T](
+        self, items: Iterable[T], size: int, length: Callable[[T], int]
+    ) -> list[list[T]]:
         return batches_by_length(items, size, length)
 
     @torch.inference_mode()

@@ -1,13 +1,12 @@
 """What a back end does."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
 from zero_shot_absa.modeling.tagger.inference import Said, Tagged
 
-T = TypeVar("T")
 BACKENDS = ("torch", "onnx")
 ONNX_FILES = ("tag.onnx", "describe.onnx")
 
@@ -21,7 +20,9 @@ class Backend(Protocol):
 
     streams: int
 
-    def batches(self, items: Iterable[T], size: int, length: Callable[[T], int]) -> list[list[T]]:
+    def batches[T](
+        self, items: Iterable[T], size: int, length: Callable[[T], int]
+    ) -> list[list[T]]:
         """Group items of `length` tokens into batches that `tag` takes."""
 
     def tag(self, ids: np.ndarray, mask: np.ndarray) -> Tagged[Any]:

@@ -16,7 +16,7 @@ from zero_shot_absa.core.errors import InputError
 from zero_shot_absa.modeling.tagger.inference import Said, Tagged
 from zero_shot_absa.modeling.tagger.modeling import AbsaTagger
 from zero_shot_absa.pipelines.backends.cache import ExportCache
-from zero_shot_absa.pipelines.backends.interface import ONNX_FILES, T
+from zero_shot_absa.pipelines.backends.interface import ONNX_FILES
 from zero_shot_absa.pipelines.batching import unpadded_batches
 from zero_shot_absa.pipelines.pieces import WordTokenizer
 
@@ -43,7 +43,9 @@ class OnnxBackend:
         self.streams = usable_cores()
         self._tagging, self._describing = (_session(folder / name) for name in ONNX_FILES)
 
-    def batches(self, items: Iterable[T], size: int, length: Callable[[T], int]) -> list[list[T]]:
+    def batches[T](
+        self, items: Iterable[T], size: int, length: Callable[[T], int]
+    ) -> list[list[T]]:
         return unpadded_batches(items, size, BATCH_TOKENS, length)
 
     def tag(self, ids: np.ndarray, mask: np.ndarray) -> Tagged[np.ndarray]:

@@ -44,7 +44,7 @@ class Label(NamedTuple):
         """The words that stand for the finding: its aspect, or else any one of its opinions."""
         return [self.aspect] if self.aspect else self.opinions
 
-    def moved(self, places: Sequence[int]) -> "Label":
+    def moved(self, places: Sequence[int]) -> Label:
         """The same label after word `i` has moved to `places[i]`."""
         aspect = self.aspect and (places[self.aspect[0]], places[self.aspect[1]])
         opinions = [(places[first], places[last]) for first, last in self.opinions]
